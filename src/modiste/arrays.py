@@ -1,0 +1,24 @@
+"""Names for the array types that cross package borders."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def best_first(scores: Floats, count: int) -> Integers:
+    """The positions of the `count` highest scores, in falling order; ties go to the earlier position."""
+    if count >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]

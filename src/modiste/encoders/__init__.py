@@ -1,0 +1,1 @@
+"""The image and text towers: their export, and running them without torch."""
