@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
     from modiste.encoders.words import Words
 
+WORTH_A_GPU = 200
+
 
 class Seen(NamedTuple):
     vector: Floats
@@ -49,9 +51,9 @@ class Encoder:
         same_name = spec.checkpoint.name == checkpoint.name
         self.spec = spec if same_name else replace(spec, checkpoint=replace(checkpoint, fingerprint=self._folder.name))
 
-    def prepare_for_many_photos(self) -> None:
-        """Load the image tower now, on the GPU if there is one. For a photo or two the CPU answers sooner."""
-        if runtimes.best_device() == "cuda":
+    def prepare(self, photos: int) -> None:
+        """Load the image tower for this many photos: on the GPU, if there is one and they repay its start-up."""
+        if photos >= WORTH_A_GPU and runtimes.best_device() == "cuda":
             self._image_tower = runtimes.torch_image_tower(self.spec, "cuda")
         _ = self._image_tower
 

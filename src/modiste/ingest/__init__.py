@@ -1,0 +1,1 @@
+"""The one pass over each photo, and bringing a source's items into the library."""

@@ -1,0 +1,97 @@
+"""How a source's words and a user's corrections become an item's fields."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from modiste.errors import InputError
+from modiste.language.garments import parse_category, recognise
+from modiste.records import Audience, Category
+from modiste.sources.listings import Listing
+from modiste.sources.values import read_audience
+
+EDITABLE = ("category", "type", "title", "price", "stock", "in_stock", "audience", "product", "style")
+LINKED = (("category", "type"), ("stock", "in_stock"))
+"""A correction to one of a pair may imply the other, so the two are reset together."""
+FOLLOW_THE_SOURCE = (("price",), ("stock", "in_stock"))
+"""A correction to one of these groups lasts until the source says something new about it."""
+
+
+def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str | None) -> dict[str, Any]:
+    """`earlier`, updated with what the listing speaks of. `category` stands in where it names none."""
+    said = dict(listing.fields)
+    word = said.get("category")
+    hints = filter(None, (word, said.get("type"), category, *listing.folders))
+    hint, kind = next(((hint, kind) for hint in hints if (kind := recognise(hint))), (None, None))
+    if kind or "category" in said:
+        said["category"] = kind and kind.category
+    if not said.get("type") and (kind or word):
+        if word and hint != word:
+            said["type"] = word  # The shop's own, though Modiste does not know it.
+        elif kind and not kind.is_general:
+            said["type"] = word or kind.name
+        elif _contradicts(earlier.get("type"), said["category"]):
+            said["type"] = None
+    said["columns"] = _present({**earlier.get("columns", {}), **said.get("columns", {})}) or None
+    return _present({**earlier, **said})
+
+
+def surviving_corrections(corrected: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    outdated = {name for group in FOLLOW_THE_SOURCE for name in group if any(before.get(n) != after.get(n) for n in group)}
+    return {name: value for name, value in corrected.items() if name not in outdated}
+
+
+def corrections(current: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`changes`, checked, with the changes that they imply to an item whose fields are `current`."""
+    check_editable(*changes)
+    fixed = {name: None if value is None else _checked(name, value) for name, value in changes.items()}
+    if fixed.get("category"):
+        kind = recognise(changes["category"])
+        if kind and not kind.is_general:
+            fixed.setdefault("type", changes["category"])
+        elif _contradicts(current.get("type"), fixed["category"]):
+            fixed.setdefault("type", None)
+    elif "category" not in fixed and (kind := recognise(fixed.get("type") or "")):
+        fixed["category"] = kind.category
+    if "stock" in fixed:
+        fixed.setdefault("in_stock", fixed["stock"] is None or fixed["stock"] > 0)
+    elif "in_stock" in fixed and "stock" in current and fixed["in_stock"] != ((current["stock"] or 0) > 0):
+        fixed["stock"] = None
+    return fixed
+
+
+def check_editable(*names: str) -> None:
+    for name in names:
+        if name not in EDITABLE:
+            raise InputError(f"{name!r} is not a field that can be edited. Choose from {', '.join(EDITABLE)}.")
+
+
+def is_swatch(imported: Mapping[str, Any], corrected: Mapping[str, Any]) -> bool | None:
+    """None when nothing says, and the photo must."""
+    category = {**imported, **corrected}.get("category")
+    return None if category is None else category == Category.FABRIC
+
+
+def _checked(name: str, value: Any) -> Any:
+    match name, value:
+        case "category", str():
+            return parse_category(value)
+        case "audience", str() if audience := read_audience(value):
+            return audience
+        case "price", int() | float() if 0 <= value < math.inf:
+            return float(value)
+        case ("stock", int()) | ("in_stock", bool()):
+            return value
+        case "type" | "title" | "product" | "style", str():
+            return value.strip() or None
+    wanted = {"audience": f"one of {', '.join(Audience)}", "price": "a number, 0 or more", "stock": "a whole number"}
+    raise InputError(f"The {name} must be {wanted.get(name, 'true or false' if name == 'in_stock' else 'text')}, not {value!r}.")
+
+
+def _contradicts(type: str | None, category: Category | None) -> bool:
+    kind = recognise(type or "")
+    return kind is not None and kind.category != category
+
+
+def _present(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

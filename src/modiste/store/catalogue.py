@@ -1,0 +1,54 @@
+"""The library's items as columns, for work that looks at all of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modiste.arrays import Flags, Integers
+from modiste.store.folder import Folder
+from modiste.store.items import PRESENT
+from modiste.store.photos import Features, read_features
+
+Texts = NDArray[np.object_]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """One moment's view. Items are sorted by id, and an item's position is the same in every column."""
+
+    revision: int
+    ids: Texts
+    categories: NDArray[np.str_]
+    types: Texts
+    styles: Texts
+    """'' where unknown, as for audiences."""
+    audiences: NDArray[np.str_]
+    in_stock: Flags
+    photos: Integers
+    """Each item's main photo, as a row of `features`."""
+    features: Features
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {id: position for position, id in enumerate(self.ids)}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def read_catalogue(folder: Folder) -> Catalogue:
+    with folder.reading() as db:
+        revision = db.execute("SELECT value FROM settings WHERE name = 'revision'").fetchone()[0]
+        rows = db.execute(
+            f"""SELECT id, category, type,
+                coalesce(json_extract(fields, '$.style'), json_extract(fields, '$.product'), ''),
+                coalesce(json_extract(fields, '$.audience'), ''), coalesce(json_extract(fields, '$.in_stock'), 1), photo
+            FROM ({PRESENT}) ORDER BY id"""
+        ).fetchall()
+        features = read_features(folder, db)
+    types = (object, str, object, object, str, bool, np.intp)
+    columns: list[Any] = [np.array([row[index] for row in rows], kind) for index, kind in enumerate(types)]
+    return Catalogue(revision, *columns, features)  # type: ignore[call-arg]

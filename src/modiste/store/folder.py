@@ -1,0 +1,90 @@
+"""Opening a library folder, and transactions on it."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from modiste.errors import LibraryError
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"MDST")
+PATIENCE = 60
+"""Seconds to wait for another process's transaction. Long jobs commit in short ones."""
+
+
+class Folder:
+    """Holds no connection, so it can be shared between threads and needs no closing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = path / "library.sqlite"
+
+    @property
+    def exists(self) -> bool:
+        """Whether a library is here. A creation that was cut short leaves an empty file, which is none."""
+        return self._file.is_file() and self._file.stat().st_size > 0
+
+    def create(self, **settings: Any) -> None:
+        """Make the library with these settings, unless another process just has."""
+        schema = (Path(__file__).parent / "schema.sql").read_text(encoding="utf-8")
+        with self._translated():
+            self.path.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._file, timeout=PATIENCE, isolation_level=None)) as db, db:
+                db.execute("BEGIN IMMEDIATE")
+                if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                    return
+                for statement in schema.split(";\n"):
+                    db.execute(statement)
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+                values = [(name, json.dumps(value)) for name, value in settings.items()]
+                db.executemany("INSERT INTO settings VALUES (?, ?)", [*values, ("revision", 0)])
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view of the library."""
+        with self._connected("BEGIN") as db:
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A change that lands whole or not at all. Only one is open at a time, across processes."""
+        with self._connected("BEGIN IMMEDIATE") as db:
+            yield db
+            if db.total_changes:
+                db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+
+    def setting(self, name: str) -> Any:
+        with self.reading() as db:
+            return json.loads(str(db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()[0]))
+
+    @contextmanager
+    def _connected(self, begin: str) -> Iterator[sqlite3.Connection]:
+        if not self.exists:
+            raise LibraryError(
+                f"There is no library at {self.path}. Start one with `modiste add`, or name another with --library."
+            )
+        with self._translated(), closing(sqlite3.connect(self._file, timeout=PATIENCE, isolation_level=None)) as db, db:
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA foreign_keys = ON")
+            db.execute(begin)
+            if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise LibraryError(f"{self._file} is not a Modiste library.")
+            if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+                raise LibraryError(
+                    f"The library at {self.path} has format {found}, and this Modiste reads up to {FORMAT}. "
+                    "Upgrade Modiste to open it."
+                )
+            yield db
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # Faults of ours, not of the folder.
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise LibraryError(f"The library at {self.path} cannot be used: {error}.") from error

@@ -1,0 +1,41 @@
+"""A `.npy` file that grows at its end, so that adding a photo never rewrites the rest.
+
+The database says how many rows are real. Rows past that count were left by a write that never
+committed, and the next write goes over them.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from modiste.errors import LibraryError
+
+
+def write_rows(path: Path, start: int, rows: NDArray[Any]) -> None:
+    """Put `rows` at row `start`, durably."""
+    if start:
+        read_rows(path, start)  # Never write past a gap.
+    path.parent.mkdir(exist_ok=True)
+    header = npy.header_data_from_array_1_0(rows) | {"fortran_order": False, "shape": (start + len(rows), *rows.shape[1:])}
+    with path.open("r+b" if start else "wb") as file:
+        # NumPy pads the header so that the first axis can grow in place.
+        npy.write_array_header_1_0(file, header)
+        file.seek(start * rows[0].nbytes, os.SEEK_CUR)
+        file.write(rows.tobytes())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read_rows(path: Path, count: int) -> NDArray[Any]:
+    """The first `count` rows, mapped rather than loaded."""
+    try:
+        with path.open("rb") as file:
+            npy.read_magic(file)
+            shape, _, dtype = npy.read_array_header_1_0(file)
+            return np.asarray(np.memmap(file, dtype, "r", file.tell(), (count, *shape[1:])))
+    except (OSError, ValueError) as error:
+        raise LibraryError(f"{path} is missing or damaged. Restore it, or add the photos to a new library.") from error

@@ -1,0 +1,121 @@
+"""What the library keeps of each photo."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modiste.arrays import Floats, Integers, Pixels
+from modiste.records import Category, Colour
+from modiste.store.folder import Folder
+from modiste.store.growing_array import read_rows, write_rows
+
+Picture = Literal["thumbnail", "mask", "working"]
+
+
+class Features(NamedTuple):
+    """The arrays that search and scoring read, a row per photo. Each is the file `arrays/NAME.npy`."""
+
+    vectors: Floats
+    """(photos, width), of unit length."""
+    palettes: Floats
+    """(photos, 5, 4): perceptual lightness, two axes of tint, and share. Unused rows have no share."""
+    silhouettes: Pixels
+    """(photos, side, side): the mask, cropped to the item and centred."""
+
+    def take(self, rows: Integers | slice) -> "Features":
+        return Features(self.vectors[rows], self.palettes[rows], self.silhouettes[rows])
+
+    @staticmethod
+    def join(parts: Sequence["Features"]) -> "Features":
+        return Features(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that one pass makes of one photo."""
+
+    digest: str
+    swatch: bool
+    guesses: Mapping[Category, tuple[str, float]]
+    """Likeliest category first."""
+    colours: tuple[Colour, ...]
+    features: Features
+    pictures: Mapping[Picture, bytes]
+
+    @property
+    def category(self) -> Category:
+        return next(iter(self.guesses))
+
+
+Treatment = tuple[str, bool | None]
+"""A photo's digest, and whether it is a swatch: True, False, or None for whichever it looks like."""
+
+
+def known_photos(db: Connection) -> dict[Treatment, int]:
+    """The row of every photo that needs no second pass."""
+    known: dict[Treatment, int] = {}
+    for row, digest, swatch, category in db.execute("SELECT row, digest, swatch, category FROM photos"):
+        known[digest, bool(swatch)] = row
+        if bool(swatch) == (category == Category.FABRIC):
+            known[digest, None] = row
+    return known
+
+
+def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -> list[int]:
+    """Each photo's row. The arrays reach the disk before `db` commits the rows that point into them."""
+    start, fresh, rows = photo_count(db), list[Features](), []
+    for photo in analyses:
+        found = db.execute("SELECT row FROM photos WHERE digest = ? AND swatch = ?", [photo.digest, photo.swatch]).fetchone()
+        rows.append(start + len(fresh) if found is None else found[0])
+        if found is None:
+            fresh.append(photo.features)
+            guesses, colours = json.dumps(photo.guesses), json.dumps([astuple(colour) for colour in photo.colours])
+            db.execute(
+                "INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)",
+                [rows[-1], photo.digest, photo.swatch, photo.category, guesses, colours],
+            )
+            db.execute("INSERT INTO pictures VALUES (:row, :thumbnail, :mask, :working)", {"row": rows[-1], **photo.pictures})
+    if fresh:
+        for name, array in Features.join(fresh)._asdict().items():
+            write_rows(_array_path(folder, name), start, array)
+    return rows
+
+
+def photo_count(db: Connection) -> int:
+    return db.execute("SELECT coalesce(max(row) + 1, 0) FROM photos").fetchone()[0]
+
+
+def read_features(folder: Folder, db: Connection) -> Features:
+    count = photo_count(db)
+    arrays: list[NDArray[Any]] = [
+        read_rows(_array_path(folder, name), count) if count else np.empty(0) for name in Features._fields
+    ]
+    return Features(*arrays)
+
+
+def read_picture(db: Connection, row: int, kind: Picture) -> bytes:
+    return db.execute("SELECT * FROM pictures WHERE photo = ?", [row]).fetchone()[kind]
+
+
+def known_files(db: Connection) -> dict[str, tuple[str, str]]:
+    """Each file's stamp and digest when it was last read."""
+    return {os.fsdecode(path): (stamp, digest) for path, stamp, digest in db.execute("SELECT * FROM files")}
+
+
+def files_with(db: Connection, digest: str) -> list[Path]:
+    return [Path(os.fsdecode(path)) for (path,) in db.execute("SELECT path FROM files WHERE digest = ?", [digest])]
+
+
+def remember_files(db: Connection, files: Mapping[str, tuple[str, str]]) -> None:
+    db.executemany("REPLACE INTO files VALUES (?, ?, ?)", [(os.fsencode(path), *seen) for path, seen in files.items()])
+
+
+def _array_path(folder: Folder, name: str) -> Path:
+    return folder.path / "arrays" / f"{name}.npy"
