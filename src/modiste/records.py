@@ -72,6 +72,17 @@ class Item(Record):
     corrected: tuple[str, ...]
     """The fields that the user has set."""
 
+    @property
+    def label(self) -> str:
+        """Its title, or else its colour and type."""
+        return self.title or f"{self.colours[0].name} {self.type}".capitalize()
+
+
+@dataclass(frozen=True)
+class Removal(Record):
+    id: str
+    removed: bool
+
 
 @dataclass(frozen=True)
 class Outfit(Record):

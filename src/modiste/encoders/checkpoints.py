@@ -44,7 +44,9 @@ def load(wanted: Checkpoint) -> Loaded:
     transformers.logging.disable_progress_bar()
     model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
     preprocessing = json.loads((folder / "preprocessor_config.json").read_bytes())
-    return Loaded(Checkpoint(wanted.name, revision, fingerprint), folder, model.eval().requires_grad_(False), preprocessing)
+    return Loaded(
+        Checkpoint(wanted.name, revision, fingerprint), folder, model.eval().requires_grad_(False), preprocessing
+    )
 
 
 def _fetch(wanted: Checkpoint) -> tuple[Path, str | None]:
@@ -53,7 +55,9 @@ def _fetch(wanted: Checkpoint) -> tuple[Path, str | None]:
     from huggingface_hub import snapshot_download
 
     try:
-        folder = Path(snapshot_download(wanted.name, revision=wanted.revision, allow_patterns=["*.json", "*.safetensors"]))
+        folder = Path(
+            snapshot_download(wanted.name, revision=wanted.revision, allow_patterns=["*.json", "*.safetensors"])
+        )
     except (OSError, ValueError) as error:
         raise ModelError(
             f"The model {wanted.name} is not a folder, is not cached, and could not be downloaded "

@@ -1,6 +1,6 @@
 """Turning a checkpoint into the files that `Encoder` runs. It needs torch, so it runs as its own process.
 
-    python -m modiste.encoders.export CHECKPOINT_AS_JSON FOLDER
+python -m modiste.encoders.export CHECKPOINT_AS_JSON FOLDER
 """
 
 import json

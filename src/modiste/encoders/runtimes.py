@@ -73,7 +73,9 @@ def torch_image_tower(spec: Spec, device: str) -> Tower:
     from modiste.encoders.towers import ImageTower
 
     loaded = checkpoints.load(spec.checkpoint)
-    tower = ImageTower(loaded.model, loaded.preprocessing["image_mean"], loaded.preprocessing["image_std"], spec.anchors)
+    tower = ImageTower(
+        loaded.model, loaded.preprocessing["image_mean"], loaded.preprocessing["image_std"], spec.anchors
+    )
     tower.to(device, torch.float16 if device == "cuda" else torch.float32)
 
     @torch.inference_mode()

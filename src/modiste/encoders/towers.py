@@ -31,7 +31,9 @@ class Block(nn.Module):
             self.activation = nn.GELU("tanh")
         parts = [(attention.q_proj, attention.scale), (attention.k_proj, 1), (attention.v_proj, 1)]
         qkv = _linear(torch.cat([p.weight * s for p, s in parts]), torch.cat([p.bias * s for p, s in parts]))
-        self.linears = nn.ModuleDict({"qkv": qkv, "out": attention.out_proj, "up": layer.mlp.fc1, "down": layer.mlp.fc2})
+        self.linears = nn.ModuleDict(
+            {"qkv": qkv, "out": attention.out_proj, "up": layer.mlp.fc1, "down": layer.mlp.fc2}
+        )
 
     def attend(self, tokens: Tensor, bias: Tensor | None) -> Tensor:
         qkv = self.linears["qkv"](self.attention_norm(tokens))

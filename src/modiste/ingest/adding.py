@@ -84,7 +84,9 @@ class Addition:
             if first.setdefault(listing.id, listing) is listing:
                 yield listing
             else:
-                self._skipped.append(Skipped(listing.where, f"repeats the id {listing.id!r} of {first[listing.id].where}"))
+                self._skipped.append(
+                    Skipped(listing.where, f"repeats the id {listing.id!r} of {first[listing.id].where}")
+                )
 
     @staticmethod
     def _digest(listing: Listing, earlier: Stored | None, digests: Digests) -> str:
@@ -143,7 +145,13 @@ class Addition:
             item = self._updated(listing, earlier, digest, photo)
             if item != earlier:
                 save_item(db, item)
-            outcome = "added" if earlier is None else "unchanged" if replace(item, source=earlier.source) == earlier else "updated"
+            outcome = (
+                "added"
+                if earlier is None
+                else "unchanged"
+                if replace(item, source=earlier.source) == earlier
+                else "updated"
+            )
             self._counts["still_removed" if item.removed else outcome] += 1
 
     def _updated(self, listing: Listing, earlier: Stored | None, digest: str, photo: int) -> Stored:

@@ -1,6 +1,5 @@
 """The one pass over a photo."""
 
-
 import numpy as np
 from PIL import Image
 

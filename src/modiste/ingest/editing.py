@@ -15,7 +15,11 @@ from modiste.store.items import Stored, save_item, stored_items, unknown_item
 
 
 def edit(
-    folder: Folder, ids: Sequence[str], changes: Mapping[str, Any], reset: Collection[str], encoder: Callable[[], Encoder]
+    folder: Folder,
+    ids: Sequence[str],
+    changes: Mapping[str, Any],
+    reset: Collection[str],
+    encoder: Callable[[], Encoder],
 ) -> None:
     """Change all of the items or none. One that becomes a fabric, or stops being one, gets a new mask."""
     if not changes and not reset:

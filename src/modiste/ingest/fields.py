@@ -36,8 +36,12 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
     return _present({**earlier, **said})
 
 
-def surviving_corrections(corrected: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
-    outdated = {name for group in FOLLOW_THE_SOURCE for name in group if any(before.get(n) != after.get(n) for n in group)}
+def surviving_corrections(
+    corrected: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]
+) -> dict[str, Any]:
+    outdated = {
+        name for group in FOLLOW_THE_SOURCE for name in group if any(before.get(n) != after.get(n) for n in group)
+    }
     return {name: value for name, value in corrected.items() if name not in outdated}
 
 
@@ -85,7 +89,9 @@ def _checked(name: str, value: Any) -> Any:
         case "type" | "title" | "product" | "style", str():
             return value.strip() or None
     wanted = {"audience": f"one of {', '.join(Audience)}", "price": "a number, 0 or more", "stock": "a whole number"}
-    raise InputError(f"The {name} must be {wanted.get(name, 'true or false' if name == 'in_stock' else 'text')}, not {value!r}.")
+    raise InputError(
+        f"The {name} must be {wanted.get(name, 'true or false' if name == 'in_stock' else 'text')}, not {value!r}."
+    )
 
 
 def _contradicts(type: str | None, category: Category | None) -> bool:

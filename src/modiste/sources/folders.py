@@ -56,7 +56,9 @@ class PhotoIndex:
         exact, loose = defaultdict(list), defaultdict(list)
         for photo in _walk(self._folder)[0]:
             relative = photo.relative_to(self._folder)
-            for name in {readable(n) for n in (relative.as_posix(), relative.with_suffix("").as_posix(), photo.name, photo.stem)}:
+            for name in {
+                readable(n) for n in (relative.as_posix(), relative.with_suffix("").as_posix(), photo.name, photo.stem)
+            }:
                 exact[name].append(photo)
                 loose[name.casefold()].append(photo)
         return {**loose, **exact}
@@ -76,7 +78,9 @@ def _walk(folder: Path) -> tuple[list[Path], list[Skipped]]:
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in ("__MACOSX", "@eaDir"))
-        photos += [path for name in sorted(files) if not name.startswith(".") and is_photo_name(path := Path(parent, name))]
+        photos += [
+            path for name in sorted(files) if not name.startswith(".") and is_photo_name(path := Path(parent, name))
+        ]
     return photos, skipped
 
 

@@ -3,9 +3,8 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from modiste.errors import InputError
 from modiste.records import Outfit, Skipped
@@ -23,8 +22,7 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(NamedTuple):
     """An outfit, and where in its file each of its items is named."""
 
     outfit: Outfit
@@ -41,14 +39,10 @@ def read_outfit_file(path: Path) -> tuple[list[Placed], list[Skipped]]:
 
     outfits = []
     for name, group in groups.items():
-        places = {row.fields["item"]: row.where for row in reversed(group)}
-        try:
-            date, likes = _agreed(group, "date", read_date), _agreed(group, "likes", read_likes)
-        except InputError as error:
-            raise InputError(f"{path.parent / str(error)}.") from None
-        items = tuple(reversed(places))
-        outfit = Outfit(items, name, date, None if likes is None else int(likes))
-        outfits.append(Placed(outfit, tuple(places[item] for item in items)))
+        places = {row.fields["item"]: row.where for row in group}
+        date, likes = _agreed(group, "date", read_date), _agreed(group, "likes", read_likes)
+        outfit = Outfit(tuple(places), name, date, None if likes is None else int(likes))
+        outfits.append(Placed(outfit, tuple(places.values())))
     return outfits, skipped
 
 
@@ -71,11 +65,11 @@ def _agreed(group: list[Row], field: str, read: Callable[[str], T]) -> T | None:
             try:
                 value = read(cell)
             except InputError as error:
-                raise InputError(f"{row.where}: {error}") from None
+                raise InputError(f"{row.where}: {error}.") from None
             if found not in (None, value):
                 raise InputError(
                     f"{row.where}: outfit {row.fields['outfit']!r} has two values for {field}, {found} and {value}. "
-                    "Give each outfit a name of its own"
+                    "Give each outfit a name of its own."
                 )
             found = value
     return found
@@ -117,4 +111,6 @@ def _parse(line: str) -> tuple[tuple[str, ...], dict[str, str]]:
     items = fields.get("items")
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise InputError('no "items" with a list of ids')
-    return tuple(item.strip() for item in items), {key: value for key, value in fields.items() if isinstance(value, str)}
+    return tuple(item.strip() for item in items), {
+        key: value for key, value in fields.items() if isinstance(value, str)
+    }

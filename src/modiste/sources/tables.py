@@ -52,7 +52,9 @@ def read_table(path: Path, names: Names, required: Sequence[str]) -> Table:
     for line, cells in records:
         where = f"{path.name}, line {line}"
         if any(cells[len(header) :]):
-            skipped.append(Skipped(where, f"more cells than the header has; put quotes round any that holds {separator!r}"))
+            skipped.append(
+                Skipped(where, f"more cells than the header has; put quotes round any that holds {separator!r}")
+            )
         elif any(cells) and cells != header:
             cells += [""] * (len(header) - len(cells))
             fields = {field: cells[index] for field, index in columns.items()}

@@ -17,7 +17,9 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     try:
-        return content.decode(chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"] or "")
+        return content.decode(
+            chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"] or ""
+        )
     except (LookupError, UnicodeError):
         raise InputError(f"{path} is not a text file. Save it as CSV or plain text, in UTF-8.") from None
 

@@ -78,7 +78,11 @@ def date_reader(column: Iterable[str]) -> Callable[[str], str]:
     @cache
     def read(cell: str) -> str:
         match = _NUMERIC_DATE.match(cell)
-        if match and day_first == month_first and 12 >= max(int(match[1]), int(match[2])) != min(int(match[1]), int(match[2])):
+        if (
+            match
+            and day_first == month_first
+            and 12 >= max(int(match[1]), int(match[2])) != min(int(match[1]), int(match[2]))
+        ):
             raise InputError(f"{cell!r} could have its day or its month first; write dates as 2024-01-31")
         return _iso(cell, day_first=bool(match) and day_first)
 
@@ -92,7 +96,9 @@ def _iso(cell: str, day_first: bool) -> str:
         return (datetime(1899, 12, 30) + timedelta(float(cell))).date().isoformat()
     with suppress(ValueError, OverflowError):
         # Whatever comes out the same under two different defaults was in the cell.
-        a, b = (parse(cell, datetime(2000 + 4 * n, n, 2 * n - 1), dayfirst=day_first, ignoretz=True) for n in (1, 3))
+        a, b = (
+            parse(cell, default=datetime(2000 + 4 * n, n, 2 * n - 1), dayfirst=day_first, ignoretz=True) for n in (1, 3)
+        )
         if a.year == b.year:
             return a.date().isoformat()[: 4 if a.month != b.month else 7 if a.day != b.day else 10]
     raise InputError(f"{cell!r} is not a date; write it as 2024, 2024-01 or 2024-01-31")

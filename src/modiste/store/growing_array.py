@@ -20,7 +20,10 @@ def write_rows(path: Path, start: int, rows: NDArray[Any]) -> None:
     if start:
         read_rows(path, start)  # Never write past a gap.
     path.parent.mkdir(exist_ok=True)
-    header = npy.header_data_from_array_1_0(rows) | {"fortran_order": False, "shape": (start + len(rows), *rows.shape[1:])}
+    header = npy.header_data_from_array_1_0(rows) | {
+        "fortran_order": False,
+        "shape": (start + len(rows), *rows.shape[1:]),
+    }
     with path.open("r+b" if start else "wb") as file:
         # NumPy pads the header so that the first axis can grow in place.
         npy.write_array_header_1_0(file, header)

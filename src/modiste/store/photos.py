@@ -72,7 +72,9 @@ def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -
     """Each photo's row. The arrays reach the disk before `db` commits the rows that point into them."""
     start, fresh, rows = photo_count(db), list[Features](), []
     for photo in analyses:
-        found = db.execute("SELECT row FROM photos WHERE digest = ? AND swatch = ?", [photo.digest, photo.swatch]).fetchone()
+        found = db.execute(
+            "SELECT row FROM photos WHERE digest = ? AND swatch = ?", [photo.digest, photo.swatch]
+        ).fetchone()
         rows.append(start + len(fresh) if found is None else found[0])
         if found is None:
             fresh.append(photo.features)
@@ -81,7 +83,9 @@ def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -
                 "INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)",
                 [rows[-1], photo.digest, photo.swatch, photo.category, guesses, colours],
             )
-            db.execute("INSERT INTO pictures VALUES (:row, :thumbnail, :mask, :working)", {"row": rows[-1], **photo.pictures})
+            db.execute(
+                "INSERT INTO pictures VALUES (:row, :thumbnail, :mask, :working)", {"row": rows[-1], **photo.pictures}
+            )
     if fresh:
         for name, array in Features.join(fresh)._asdict().items():
             write_rows(_array_path(folder, name), start, array)

@@ -1,0 +1,46 @@
+"""The `modiste` command: a thin shell over `Library`."""
+
+import logging
+import sys
+
+import typer
+
+from modiste.cli import catalogue, finding, styling
+from modiste.cli.options import remember_library
+from modiste.errors import ModisteError
+
+app = typer.Typer(
+    help="Compose outfits from garment photos, see why they work, and search cloth in plain words.",
+    callback=remember_library,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    styling.demo,
+    catalogue.add,
+    catalogue.items,
+    catalogue.edit,
+    catalogue.remove,
+    styling.learn,
+    styling.score,
+    styling.compose,
+    finding.search,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    """A user's mistake exits with 2, and a run that skipped some inputs with 1."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    log = logging.getLogger("modiste")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler())
+    try:
+        app(prog_name="modiste")
+    except ModisteError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,121 @@
+"""Commands that keep the catalogue: add, items, edit and remove."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from modiste.cli.options import CategoriesOption, JsonOption, LibraryOption, ModelOption, open_library
+from modiste.cli.output import count, finish, note, print_json, print_table
+from modiste.cli.progress_bar import progress_bar
+from modiste.records import Item, Removal
+
+Ids = Annotated[list[str], typer.Argument(metavar="ID...")]
+
+
+def add(
+    context: typer.Context,
+    source: Annotated[Path, typer.Argument(help="A photo, a folder of photos, or a CSV with id and image columns.")],
+    images: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Find a table's photos here, by name or id.")
+    ] = None,
+    category: Annotated[str | None, typer.Option(metavar="C", help="For every item that a table gives none.")] = None,
+    prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put this before every id.")] = "",
+    replace: Annotated[bool, typer.Option("--replace", help="Take over ids that another source has.")] = False,
+    model: ModelOption = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add or update items. Only new or changed photos are encoded."""
+    with progress_bar() as progress:
+        report = open_library(context, library, model).add(
+            source, images=images, category=category, prefix=prefix, replace=replace, progress=progress
+        )
+    if as_json:
+        print_json([report])
+    else:
+        print(
+            f"{count(report.added, 'item')} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
+            f"{len(report.skipped):,} skipped; {count(report.encoded, 'photo')} encoded."
+        )
+    if report.still_removed:
+        note(
+            f"Left out {count(report.still_removed, 'item')} that you removed. `modiste remove --undo ID` brings one back."
+        )
+    finish(report.skipped)
+
+
+def items(
+    context: typer.Context,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Default: every item.")] = None,
+    category: CategoriesOption = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List items with their categories and colours."""
+    _show(open_library(context, library).items(ids or None, category=category or ()), as_json)
+
+
+def edit(
+    context: typer.Context,
+    ids: Ids,
+    category: Annotated[
+        str | None, typer.Option(metavar="C", help="A category, or a type that belongs to one.")
+    ] = None,
+    type: Annotated[str | None, typer.Option(metavar="WORD", help="Your own word for it, such as kaftan.")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
+    price: Annotated[float | None, typer.Option(metavar="AMOUNT")] = None,
+    stock: Annotated[int | None, typer.Option(metavar="N", help="How many there are.")] = None,
+    in_stock: Annotated[bool | None, typer.Option("--in-stock/--sold-out", show_default=False)] = None,
+    audience: Annotated[str | None, typer.Option(metavar="WHO", help="women, men, children or unisex.")] = None,
+    product: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The product that this is a colourway of.")
+    ] = None,
+    style: Annotated[str | None, typer.Option(metavar="TEXT", help="Shared by recolours of one design.")] = None,
+    reset: Annotated[list[str] | None, typer.Option(metavar="FIELD", help="Go back to the imported value.")] = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Correct items. Corrections are kept when their source is added again."""
+    given: dict[str, Any] = {"category": category, "type": type, "title": title, "price": price, "stock": stock}
+    given |= {"in_stock": in_stock, "audience": audience, "product": product, "style": style}
+    changes = {name: value for name, value in given.items() if value is not None}
+    forgotten = [name.replace("-", "_") for name in reset or ()]
+    _show(open_library(context, library).edit(ids, reset=forgotten, **changes), as_json)
+
+
+def remove(
+    context: typer.Context,
+    ids: Ids,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring removed items back.")] = False,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take items out. They stay out when their source is added again."""
+    changed = open_library(context, library).remove(ids, undo=undo)
+    if as_json:
+        print_json(Removal(id, removed=not undo) for id in ids)
+    else:
+        print(f"{count(changed, 'item')} {'brought back' if undo else 'removed'}.")
+
+
+def _show(found: Sequence[Item], as_json: bool) -> None:
+    if as_json:
+        print_json(found)
+    elif not found:
+        note("No items.")
+    else:
+        print_table([("id", "category", "type", "colours", "price", "stock", "title"), *map(_row, found)])
+
+
+def _row(item: Item) -> tuple[str, ...]:
+    return (
+        item.id,
+        item.category + ("" if item.confidence is None else f" ({item.confidence:.0%} sure)"),
+        item.type,
+        ", ".join(f"{colour.name} {colour.share:.0%}" for colour in item.colours if colour.share >= 0.005),
+        "" if item.price is None else f"{item.price:.2f}",
+        "sold out" if not item.in_stock else "" if item.stock is None else str(item.stock),
+        item.title or "",
+    )

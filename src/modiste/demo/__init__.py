@@ -1,0 +1,1 @@
+"""A synthetic sample wardrobe, put through the real pipeline."""

@@ -1,0 +1,245 @@
+"""`Library`, the public face. It joins the other packages and holds no algorithm.
+
+Methods import what they alone need, since a command's start-up is most of its time.
+"""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from modiste.encoders.encoder import Encoder
+from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
+from modiste.errors import InputError, LibraryError, PhotoError
+from modiste.language.garments import parse_category
+from modiste.progress import Progress, silent
+from modiste.records import AddReport, Item, LearnReport, Look, Outfit, Ranking, Unscored
+from modiste.search import ranking
+from modiste.store.catalogue import Catalogue, read_catalogue
+from modiste.store.folder import Folder
+from modiste.store.items import read_items, unknown_item
+from modiste.store.photos import Analysis, Picture, read_picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from modiste.outfits.stylist import Stylist
+    from modiste.reports.cards import Card
+
+StrPath = str | os.PathLike[str]
+
+
+class Library:
+    """A folder of garment and fabric photos that can be searched and made into outfits.
+
+    `path` defaults to `$MODISTE_LIBRARY`, else `./modiste-library`; the first `add` creates it. `model` is the
+    SigLIP or CLIP checkpoint for a new library, by hub name or folder. An existing one keeps its own.
+    Changes made by other processes show at the next call.
+    """
+
+    def __init__(self, path: StrPath | None = None, model: StrPath | None = None) -> None:
+        self.path = Path(path or os.environ.get("MODISTE_LIBRARY") or "modiste-library").expanduser().absolute()
+        self._folder = Folder(self.path)
+        self._model = model and os.fspath(model)
+        self._last_catalogue: Catalogue | None = None
+        self._last_stylist: tuple[object, Stylist] | None = None
+
+    def __repr__(self) -> str:
+        return f"Library({str(self.path)!r})"
+
+    def add(
+        self,
+        source: StrPath,
+        *,
+        images: StrPath | None = None,
+        category: str | None = None,
+        prefix: str = "",
+        replace: bool = False,
+        progress: Progress = silent,
+    ) -> AddReport:
+        """Add or update items from a photo, a folder, or a table with `id` and `image` columns.
+
+        `images` is a folder in which to find a table's photos by file name or id. `category` goes to every
+        item whose table gives it none. An id that has another photo from another source is skipped, unless
+        it is given a `prefix` or `replace` is set.
+        """
+        from modiste.ingest.adding import Addition, read_source
+
+        if category is not None:
+            parse_category(category)
+        listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix)
+        if not self._folder.exists:
+            self._folder.create(model=asdict(self._encoder.spec.checkpoint))
+        elif self._model:
+            _ = self._encoder  # Refuses another model before anything changes.
+        return Addition(self._folder, listed, category, replace).run(lambda: self._encoder, progress)
+
+    def items(self, ids: str | Sequence[str] | None = None, *, category: str | Collection[str] = ()) -> list[Item]:
+        """The items with these ids, in that order, or all of them."""
+        wanted = [parse_category(word) for word in _many(category)]
+        with self._folder.reading() as db:
+            found = read_items(db, None if ids is None else _many(ids))
+        return [item for item in found if not wanted or item.category in wanted]
+
+    def edit(self, ids: str | Sequence[str], *, reset: str | Collection[str] = (), **changes: Any) -> list[Item]:
+        """Correct `category`, `type`, `title`, `price`, `stock`, `in_stock`, `audience`, `product` or `style`.
+
+        None makes a field unknown. `reset` names corrections to drop, so that the imported values show again.
+        """
+        from modiste.ingest.editing import edit
+
+        edit(self._folder, _many(ids), changes, _many(reset), lambda: self._encoder)
+        return self.items(ids)
+
+    def remove(self, ids: str | Sequence[str], *, undo: bool = False) -> int:
+        """Hide items from everything, and from later imports too, or bring them back. Returns how many changed."""
+        from modiste.ingest.editing import set_removed
+
+        return set_removed(self._folder, _many(ids), removed=not undo)
+
+    def picture(self, id: str, kind: Picture = "working") -> "Image":
+        """An item's `working` copy, its `thumbnail` or its foreground `mask`."""
+        from modiste.reports.cards import opened
+
+        with self._folder.reading() as db:
+            return opened(read_picture(db, int(self._catalogue.photos[self._position(id)]), kind))
+
+    def learn(
+        self, outfits: StrPath | Iterable[Outfit] | None = None, *, seed: int = 0, progress: Progress = silent
+    ) -> LearnReport:
+        """Store outfits, from a table with `outfit` and `item` columns or JSON Lines, and learn from all stored."""
+        from modiste.outfits.learning import learn
+
+        source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits and list(outfits)
+        return learn(self._folder, self._catalogue, self._kind, source, seed, progress)
+
+    def score(self, items: Sequence[StrPath]) -> Look:
+        """Score two or more items as one look. A photo's path may stand for an id."""
+        (look,) = self.score_many([items])
+        if isinstance(look, Unscored):
+            raise InputError(look.error)
+        return look
+
+    def score_many(self, outfits: StrPath | Iterable[Sequence[StrPath]]) -> list[Look | Unscored]:
+        """Score lists of items, or the `items` of each line of a JSON Lines file. Answers keep their order."""
+        if isinstance(outfits, str | os.PathLike):
+            from modiste.sources.outfits import read_item_lists
+
+            return self._stylist.score(read_item_lists(Path(outfits).expanduser()), self._find)
+        return self._stylist.score([[os.fspath(item) for item in _many(outfit)] for outfit in outfits], self._find)
+
+    def compose(self, pinned: str | Sequence[str] = (), *, count: int = 3) -> list[Look]:
+        """The best distinct whole looks that hold the `pinned` items, best first."""
+        return self._stylist.compose([self._position(id) for id in _many(pinned)], count)
+
+    def search(
+        self,
+        text: str | None = None,
+        *,
+        like: StrPath | None = None,
+        top: int = 10,
+        category: str | Collection[str] = (),
+    ) -> Ranking:
+        """Rank items by words, by likeness to an item or a photo, or by both."""
+        if like is None:
+            if text is None:
+                raise InputError("Give some words to search for, or an item or photo to search by.")
+            return self.search_many([text], top=top, category=category)[0]
+        catalogue, found = self._catalogue, self._find(os.fspath(like))
+        itself = found if isinstance(found, int) else None
+        query = (
+            catalogue.features.vectors[catalogue.photos[[found]]] if isinstance(found, int) else found.features.vectors
+        )
+        if text:
+            query = ranking.refined(query, ranking.text_queries(self._encoder, [text]))
+        (matches,) = ranking.rank(catalogue, query, top, [parse_category(word) for word in _many(category)], itself)
+        return Ranking(f"{os.fspath(like)}: {text}" if text else os.fspath(like), matches)
+
+    def search_many(
+        self, texts: StrPath | Sequence[str], *, top: int = 10, category: str | Collection[str] = ()
+    ) -> list[Ranking]:
+        """A ranking for each of a list of texts, or for each line of a text file, in order."""
+        if isinstance(texts, str | os.PathLike):
+            from modiste.sources.text import read_lines
+
+            texts = [line for _, line in read_lines(Path(texts).expanduser())]
+        catalogue, categories = self._catalogue, [parse_category(word) for word in _many(category)]
+        queries = ranking.text_queries(self._encoder, texts)
+        return list(map(Ranking, texts, ranking.rank(catalogue, queries, top, categories)))
+
+    def draw(self, results: Sequence[Look] | Sequence[Ranking], path: StrPath) -> None:
+        """Write looks as outfit boards, or rankings as contact sheets, to a `.png`, `.jpg` or `.html` file."""
+        from modiste.reports.drawing import draw
+
+        draw(results, self.card, Path(path).expanduser())
+
+    def card(self, name: str) -> "Card":
+        """An item, or a photo outside the library, with its pictures: what boards and pages are made of."""
+        from modiste.reports.cards import Card
+
+        found = self._find(name)
+        if not isinstance(found, int):
+            return Card.of_photo(name, found)
+        with self._folder.reading() as db:
+            row = int(self._catalogue.photos[found])
+            return Card.of_item(
+                read_items(db, [name])[0], read_picture(db, row, "working"), read_picture(db, row, "mask")
+            )
+
+    def _position(self, id: str) -> int:
+        if id not in (positions := self._catalogue.positions):
+            with self._folder.reading() as db:
+                raise unknown_item(db, id)
+        return positions[id]
+
+    def _find(self, name: str) -> int | Analysis:
+        """An id wins over a file of the same name."""
+        if name in self._catalogue.positions or not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (they never raise)
+            return self._position(name)
+        from modiste.ingest.analysis import Analyser
+        from modiste.ingest.contents import read_content
+
+        try:
+            return Analyser(self._encoder).analyse(*read_content(Path(name).expanduser()), swatch=None)
+        except PhotoError as error:
+            raise PhotoError(f"{name}: {error}.") from error
+
+    @property
+    def _catalogue(self) -> Catalogue:
+        if self._last_catalogue is None or self._last_catalogue.revision != self._folder.setting("revision"):
+            self._last_catalogue = read_catalogue(self._folder)
+        return self._last_catalogue
+
+    @property
+    def _stylist(self) -> "Stylist":
+        from modiste.outfits.stylist import Stylist
+        from modiste.outfits.taste import Taste, stamp
+
+        catalogue = self._catalogue
+        state = catalogue.revision, stamp(self.path)
+        if self._last_stylist is None or self._last_stylist[0] != state:
+            self._last_stylist = state, Stylist(Taste.load(self.path, self._kind), catalogue)
+        return self._last_stylist[1]
+
+    @property
+    def _kind(self) -> str:
+        return self._folder.setting("model")["fingerprint"]
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        if not self._folder.exists:
+            return Encoder(Checkpoint(self._model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL))
+        own = Checkpoint(**self._folder.setting("model"))
+        encoder = Encoder(Checkpoint(self._model) if self._model not in (None, "", own.name) else own)
+        if encoder.spec.checkpoint.fingerprint != own.fingerprint:
+            raise LibraryError(
+                f"This library's vectors come from {own.name}. To use {self._model}, start another library."
+            )
+        return encoder
+
+
+def _many(values: Any) -> list[Any]:
+    """A lone string is one value, not its letters."""
+    return [values] if isinstance(values, str) else list(values)

@@ -1,0 +1,1 @@
+"""Learning from outfits, scoring them part by part, and composing new ones."""

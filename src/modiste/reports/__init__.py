@@ -1,0 +1,1 @@
+"""Pictures and pages of looks and search results."""

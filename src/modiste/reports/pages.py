@@ -1,0 +1,35 @@
+"""Self-contained web pages: no script, and nothing fetched from anywhere."""
+
+import base64
+import io
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image, ImageOps
+
+from modiste.reports import style
+from modiste.reports.bars import bars
+from modiste.reports.cards import Cards
+from modiste.reports.flat_lay import flat_lay
+from modiste.reports.wording import signed, standing
+
+
+def render(template: str, cards: Cards, **content: Any) -> bytes:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"embedded": _embedded, "signed": signed, "standing": standing, "card": cards}
+    environment.globals |= {"style": style, "bars": bars, "flat_lay": flat_lay}
+    return environment.get_template(template).render(content).encode(errors="replace")
+
+
+def _embedded(image: Image.Image, size: int | None = None) -> str:
+    content = io.BytesIO()
+    (ImageOps.contain(image, (size, size)) if size and max(image.size) > size else image).save(
+        content, "JPEG", quality=86
+    )
+    return f"data:image/jpeg;base64,{base64.b64encode(content.getvalue()).decode()}"

@@ -1,0 +1,96 @@
+"""Outfit boards and contact sheets as images."""
+
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw, ImageOps
+
+from modiste.records import Look, Ranking
+from modiste.reports.bars import bars
+from modiste.reports.cards import Card, Cards
+from modiste.reports.flat_lay import flat_lay
+from modiste.reports.style import MUTED, PANEL, PAPER, RULE, write
+from modiste.reports.wording import signed, standing
+
+MARGIN, BOARD, LINE = 24, 520, 24
+TILE = (168, 210)
+
+
+def boards(looks: Sequence[Look], cards: Cards) -> Image.Image:
+    height = BOARD + 60 + (5 + max(len(look.items) for look in looks)) * LINE
+    return grid([_board(look, looks, cards, height) for look in looks], across=2 if len(looks) == 4 else 3)
+
+
+def contact_sheet(rankings: Sequence[Ranking], cards: Cards) -> Image.Image:
+    """For each query, a heading over its results."""
+    across = max(3, min(10, max(len(ranking.results) for ranking in rankings)))
+    sections = [
+        titled(ranking.query, [tile(cards(match.id), f"{match.score:.3f}") for match in ranking.results], across)
+        for ranking in rankings
+    ]
+    return stacked(sections)
+
+
+def tile(card: Card, note: str = "") -> Image.Image:
+    """An item's photo over its palette and name."""
+    width, height = TILE
+    image = Image.new("RGB", (width, height + 56), PANEL)
+    image.paste(ImageOps.pad(card.photo(), TILE, color=PANEL))
+    draw, left = ImageDraw.Draw(image), 0.0
+    for colour in card.colours:
+        draw.rectangle((left, height, width, height + 6), colour.hex)
+        left += colour.share * width
+    write(draw, (8, height + 22), card.label, 12, width=width - 16)
+    write(draw, (8, height + 41), card.id, 11, MUTED, width=width - 20 - 7 * len(note))
+    write(draw, (width - 8, height + 41), note, 11, MUTED, anchor="rm")
+    return image
+
+
+def titled(title: str, tiles: Sequence[Image.Image], across: int) -> Image.Image:
+    body = grid(tiles, across, gap=10) if tiles else Image.new("RGB", (1, MARGIN), PAPER)
+    section = Image.new("RGB", (across * (TILE[0] + 10) - 10 + 2 * MARGIN, body.height + 28), PAPER)
+    section.paste(body, (0, 28))
+    write(ImageDraw.Draw(section), (MARGIN, 30), title, 20, width=section.width - 2 * MARGIN, serif=True)
+    return section
+
+
+def stacked(sections: Sequence[Image.Image]) -> Image.Image:
+    sheet, top = Image.new("RGB", (max(s.width for s in sections), sum(s.height for s in sections)), PAPER), 0
+    for section in sections:
+        sheet.paste(section, (0, top))
+        top += section.height
+    return sheet
+
+
+def grid(cells: Sequence[Image.Image], across: int, gap: int = MARGIN) -> Image.Image:
+    """Cells of one size, row by row."""
+    width, height = cells[0].width + gap, cells[0].height + gap
+    columns, rows = min(across, len(cells)), -(-len(cells) // across)
+    sheet = Image.new("RGB", (columns * width - gap + 2 * MARGIN, rows * height - gap + 2 * MARGIN), PAPER)
+    for number, cell in enumerate(cells):
+        sheet.paste(cell, (MARGIN + number % across * width, MARGIN + number // across * height))
+    return sheet
+
+
+def _board(look: Look, beside: Sequence[Look], cards: Cards, height: int) -> Image.Image:
+    pieces = [cards(id) for id in look.items]
+    board = Image.new("RGB", (BOARD, height), PANEL)
+    board.paste(flat_lay(pieces, BOARD))
+    draw, right, y = ImageDraw.Draw(board), BOARD - MARGIN, BOARD + 30
+    draw.line((MARGIN, BOARD, right, BOARD), RULE)
+    write(draw, (MARGIN, y), signed(look.score), 26, serif=True)
+    write(draw, (right, y), standing(look), 14, MUTED, anchor="rm")
+    y += 10
+    for bar in bars(look, beside):
+        y += LINE
+        track, start = right - 60 - (MARGIN + 70), MARGIN + 70
+        write(draw, (MARGIN, y), bar.name, 14, MUTED)
+        draw.rectangle((start, y - 4, start + track, y + 4), PAPER)
+        draw.rectangle((start + bar.start * track, y - 4, start + (bar.start + bar.length) * track, y + 4), bar.colour)
+        write(draw, (right, y), signed(bar.value), anchor="rm")
+    y += 12
+    for piece in pieces:
+        y += LINE
+        draw.ellipse((MARGIN, y - 6, MARGIN + 12, y + 6), piece.colours[0].hex, RULE)
+        write(draw, (MARGIN + 22, y), piece.label, width=250)
+        write(draw, (right, y), piece.id, 12, MUTED, width=190, anchor="rm")
+    return board

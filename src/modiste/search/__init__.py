@@ -1,0 +1,1 @@
+"""Ranking items by words or by a photo."""

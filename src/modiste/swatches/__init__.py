@@ -1,0 +1,1 @@
+"""Cloth drawn from its threads, and lit as it falls."""
