@@ -42,7 +42,7 @@ class Library:
     def __init__(self, path: StrPath | None = None, model: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get("MODISTE_LIBRARY") or "modiste-library").expanduser().absolute()
         self._folder = Folder(self.path)
-        self._model = model and os.fspath(model)
+        self._model = os.fspath(model) if model else None
         self._last_catalogue: Catalogue | None = None
         self._last_stylist: tuple[object, Stylist] | None = None
 
@@ -112,7 +112,7 @@ class Library:
         """Store outfits, from a table with `outfit` and `item` columns or JSON Lines, and learn from all stored."""
         from modiste.outfits.learning import learn
 
-        source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits and list(outfits)
+        source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits
         return learn(self._folder, self._catalogue, self._kind, source, seed, progress)
 
     def score(self, items: Sequence[StrPath]) -> Look:
@@ -232,7 +232,7 @@ class Library:
         if not self._folder.exists:
             return Encoder(Checkpoint(self._model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL))
         own = Checkpoint(**self._folder.setting("model"))
-        encoder = Encoder(Checkpoint(self._model) if self._model not in (None, "", own.name) else own)
+        encoder = Encoder(Checkpoint(self._model) if self._model and self._model != own.name else own)
         if encoder.spec.checkpoint.fingerprint != own.fingerprint:
             raise LibraryError(
                 f"This library's vectors come from {own.name}. To use {self._model}, start another library."

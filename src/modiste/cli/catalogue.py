@@ -40,9 +40,7 @@ def add(
             f"{len(report.skipped):,} skipped; {count(report.encoded, 'photo')} encoded."
         )
     if report.still_removed:
-        note(
-            f"Left out {count(report.still_removed, 'item')} that you removed. `modiste remove --undo ID` brings one back."
-        )
+        note(f"Left out {count(report.still_removed, 'item')} that you removed; see `modiste remove --undo`.")
     finish(report.skipped)
 
 

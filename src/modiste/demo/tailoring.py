@@ -9,7 +9,7 @@ import numpy as np
 
 from modiste.arrays import Floats, Pixels
 from modiste.demo.outlines import completed, mirrored, trace
-from modiste.swatches.lighting import lay, light
+from modiste.swatches.lighting import coordinates, lay, light
 from modiste.swatches.weaves import SHEEN, cloth, noise
 from modiste.vision import blobs
 from modiste.vision.photos import GARMENT_SIZE, shrunk
@@ -100,9 +100,9 @@ def _height(shape: Pixels, box: tuple[slice, slice], options: Mapping[str, Any],
     reach = min(float(inward.max()), 5 * SCALE * options.get("puff", 1))
     swell = 0.42 * options.get("puff", 1) * reach * (1 - np.exp(-2.2 * inward / max(reach, 1)))
     height = cv2.GaussianBlur(swell, (0, 0), max(1, reach / 9))
-    down, across = np.indices(shape.shape, np.float32)
+    down, across = coordinates(shape.shape)
     fall = down / len(shape)
-    folds = noise(shape.shape, (34 * SCALE, 6.5 * SCALE), random)
+    folds: Any = noise(shape.shape, (34 * SCALE, 6.5 * SCALE), random)
     if "apex" in options:  # Folds fan out from a point above the waist.
         drop = down + box[0].start - options["apex"] * SCALE
         fan = (across + box[1].start - PAGE[1] / 2) / drop * drop.max() / (shape.shape[1] / 2)

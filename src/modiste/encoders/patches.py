@@ -39,8 +39,8 @@ def tokenise(photo: Image.Image, spec: Spec) -> Tokens:
     size, resample = (spec.image_size, spec.image_size), Image.Resampling(spec.resample)
     square = ImageOps.fit(photo, size, resample) if spec.centre_crop else photo.resize(size, resample)
     patches = _cut(np.asarray(square), spec)
-    stands_for = np.arange(len(patches))
-    order = stands_for.copy()
+    stands_for: Integers = np.arange(len(patches))
+    order = stands_for
     if spec.anchors is not None:
         order = _order(spec.grid, tuple(spec.anchors))
         stands_for = _thin(square, patches, spec)

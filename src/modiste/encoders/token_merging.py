@@ -4,11 +4,11 @@ import torch
 from torch import Tensor
 
 
-def merge(tokens: Tensor, sizes: Tensor, anchors: int, keep: int) -> tuple[Tensor, Tensor, Tensor]:
+def merge(tokens: Tensor, sizes: Tensor, anchors: int, keep: int) -> tuple[Tensor, Tensor]:
     """Fold (n, width) tokens into the first `anchors`, untouched, and `keep` others.
 
     A token stays if folding it into any earlier one would lose much, by Ward's criterion. Every token
-    then joins its nearest survivor. Returns the merged tokens, their sizes, and each old token's new place.
+    then joins its nearest survivor. Returns the merged tokens and their sizes.
     """
     free, weight = tokens[anchors:].float(), sizes[anchors:].float()
     lengths = free.square().sum(dim=1)
@@ -24,5 +24,4 @@ def merge(tokens: Tensor, sizes: Tensor, anchors: int, keep: int) -> tuple[Tenso
     return (
         torch.cat([tokens[:anchors], merged.to(tokens.dtype)]),
         torch.cat([sizes[:anchors], merged_sizes.to(sizes.dtype)]),
-        torch.cat([torch.arange(anchors, device=tokens.device), joins + anchors]),
     )

@@ -102,7 +102,7 @@ class ImageTower(nn.Module):
             if self.anchors is not None and depth in MERGES:
                 free, (divisor, spare) = tokens.shape[0] - len(self.anchors), MERGES[depth]
                 keep = torch.sym_min(free, free - free // divisor + spare)
-                tokens, sizes, _ = merge(tokens, sizes, len(self.anchors), keep)
+                tokens, sizes = merge(tokens, sizes, len(self.anchors), keep)
             tokens = block.transform(tokens)
         if self.is_clip:
             return self.projection(self.norm(tokens[:1]))[0], regions[1:]

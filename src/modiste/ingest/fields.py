@@ -21,7 +21,8 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
     """`earlier`, updated with what the listing speaks of. `category` stands in where it names none."""
     said = dict(listing.fields)
     word = said.get("category")
-    hints = filter(None, (word, said.get("type"), category, *listing.folders))
+    folders = (name for name in listing.folders if name.casefold() not in ("other", "others"))  # A pile, not a verdict.
+    hints = filter(None, (word, said.get("type"), category, *folders))
     hint, kind = next(((hint, kind) for hint in hints if (kind := recognise(hint))), (None, None))
     if kind or "category" in said:
         said["category"] = kind and kind.category

@@ -12,6 +12,7 @@ from modiste.records import Category
 _WORD = re.compile(r"[^\W\d_]+")
 _LEVELS = re.compile(r"[>»]")
 _ALTERNATIVES = re.compile(r"[&+,/;]|\band\b")
+_ONLY_PLURAL = ("shorts", "flats", "slides", "tights", "briefs", "goods", "overalls", "glasses", "dungarees")
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,24 @@ def parse_category(word: str) -> Category:
 
 def _head_noun(phrase: str) -> GarmentType | None:
     words = _WORD.findall(phrase)[-3:]
-    endings = (_key("".join(words[start:])) for start in range(len(words)))
+    endings = ("".join(words[start:]) for start in range(len(words)))
     return next((_by_word()[ending] for ending in endings if ending in _by_word()), None)
 
 
 @cache
 def _by_word() -> dict[str, GarmentType]:
-    return {_key(word): kind for kind in garment_types() for word in kind.words}
+    return {form: kind for kind in garment_types() for word in kind.words for form in _forms(_key(word))}
+
+
+def _forms(word: str) -> set[str]:
+    """A word's singular and plural. A plural such as "shorts" has no singular: "short" is another word."""
+    if word.endswith(("ss", "ch")):
+        return {word, word + "es"}
+    if word.endswith("s"):
+        return {word} if word in _ONLY_PLURAL else {word, word[:-1]}
+    return {word, word + "s", re.sub("y$", "ies", word)}
 
 
 def _key(word: str) -> str:
-    """One spelling for a word's singular and plural, whole or hyphenated. It need not be a word itself."""
-    letters = "".join(_WORD.findall(word))
-    return re.sub(r"(ies|ie|y)$", "i", letters) if letters.endswith(("ies", "ie", "y")) else letters.rstrip("es")
+    """One spelling for a word, whole or hyphenated."""
+    return "".join(_WORD.findall(word))

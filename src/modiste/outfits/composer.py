@@ -60,7 +60,8 @@ class Composer:
 
     def _best(self, plan: Plan) -> tuple[float, list[int]] | None:
         """The plan's best unseen look, and its merit: its score, less the cost of wearing its base again."""
-        looks, merits = np.array([self._pinned], np.intp), np.zeros(1)
+        looks: Integers = np.array([self._pinned], np.intp)
+        merits: Floats = np.zeros(1)
         # Extras come after the base, so a beam wider than the looks so far always holds an unseen base.
         width = BEAM + len(self._seen)
         defining = len(plan.base) or len(plan.usual)

@@ -1,12 +1,13 @@
 """From stored outfits to learned taste."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from modiste.arrays import Integers
 from modiste.errors import InputError, NotLearnedError
@@ -44,7 +45,7 @@ class History:
         usable = [(outfit, worn) for outfit, items in known if len(worn := list(dict.fromkeys(keys[items]))) > 1]
         if len(usable) < LEAST_OUTFITS:
             raise InputError(
-                f"Learning needs at least {LEAST_OUTFITS} outfits that each hold two of this library's items, and there "
+                f"Learning needs {LEAST_OUTFITS} outfits that each hold two of this library's items, and there "
                 f"{'is 1' if usable else 'are none'}. Give `modiste learn` a table with `outfit` and `item` columns."
             )
         distinct = np.unique(np.concatenate([worn for _, worn in usable]))
@@ -52,7 +53,13 @@ class History:
         return cls(distinct, [np.searchsorted(distinct, worn) for _, worn in usable], periods)
 
     def signature(self, seed: int) -> str:
-        arrays = [[RECIPE, seed], self.keys, self.periods, [len(outfit) for outfit in self.outfits], *self.outfits]
+        arrays: list[ArrayLike] = [
+            [RECIPE, seed],
+            self.keys,
+            self.periods,
+            [len(outfit) for outfit in self.outfits],
+            *self.outfits,
+        ]
         return hashlib.sha256(np.concatenate(arrays).tobytes()).hexdigest()
 
 
@@ -60,7 +67,7 @@ def learn(
     folder: Folder,
     catalogue: Catalogue,
     kind: str,
-    source: Path | Sequence[Outfit] | None,
+    source: Path | Iterable[Outfit] | None,
     seed: int,
     progress: Progress,
 ) -> LearnReport:
@@ -89,7 +96,7 @@ def fit(history: History, catalogue: Catalogue, kind: str, seed: int, progress: 
     return Taste(kind, history.signature(seed), scorer, habits, history.keys, scorer.pieces(features, categories))
 
 
-def _store(folder: Folder, catalogue: Catalogue, source: Path | Sequence[Outfit]) -> tuple[int, list[Skipped]]:
+def _store(folder: Folder, catalogue: Catalogue, source: Path | Iterable[Outfit]) -> tuple[int, list[Skipped]]:
     if isinstance(source, Path):
         (placed, skipped), name = read_outfit_file(source), readable(source.resolve())
     else:
@@ -106,7 +113,7 @@ def _store(folder: Folder, catalogue: Catalogue, source: Path | Sequence[Outfit]
             for id, where in zip(outfit.items, places, strict=True)
             if id not in known
         ]
-        if 2 <= len(known) and len(outfit.items) <= MAX_PIECES:
+        if len(known) >= 2 and len(outfit.items) <= MAX_PIECES:
             kept.append(outfit)
         else:
             skipped.append(

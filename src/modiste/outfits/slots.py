@@ -1,5 +1,6 @@
 """What may make up a composed look. These rules bind the composer only: real outfits break them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,9 +28,9 @@ WEARS = {
 class Plan:
     """One way to complete a look: for each open slot, the items that may fill it."""
 
-    base: list[Integers]
-    usual: list[Integers]
-    occasional: list[Integers]
+    base: Sequence[Integers]
+    usual: Sequence[Integers]
+    occasional: Sequence[Integers]
 
 
 def plans(catalogue: Catalogue, pinned: list[int], habits: Floats) -> list[Plan]:

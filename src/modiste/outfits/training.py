@@ -40,7 +40,7 @@ CONTEXT = 4
 
 
 class AttributeNet(nn.Module):
-    """`AttributeMap`, trainable. What is particular to a category starts at zero, so an unseen one gets the common rule."""
+    """`AttributeMap`, trainable. A category's own weights start at zero, so an unseen one gets the common rule."""
 
     def __init__(self, inputs: Floats, size: Size, per_feature: bool) -> None:
         super().__init__()

@@ -10,7 +10,7 @@ from modiste.errors import InputError, PhotoError
 from modiste.records import Skipped
 from modiste.sources.listings import Listing, Source
 
-PHOTO_SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .png .webp .tif .tiff .heic .heif .avif .gif .bmp".split())
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".gif", ".bmp")
 
 
 def is_photo_name(path: Path) -> bool:

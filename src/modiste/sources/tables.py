@@ -85,10 +85,14 @@ def _records(path: Path, lines: list[str], start: int, separator: str) -> Iterat
         for cells in reader:
             if cells and start + reader.line_num > len(lines):
                 raise csv.Error("a quotation mark is never closed")
-            yield line, [unicodedata.normalize("NFC", cell).strip() for cell in cells]
+            yield line, [_tidy(cell) for cell in cells]
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}.") from error
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").replace("\0", "").strip()
 
 
 def _match(header: Sequence[str], names: Names) -> dict[str, int]:

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-import chardet
+import charset_normalizer
 
 from modiste.errors import InputError
 
 MAX_BYTES = 2**30
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""Given more to choose from, detection misreads short Western files, such as "crème" as Czech."""
 
 
 def read_text(path: Path) -> str:
@@ -16,12 +18,10 @@ def read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    try:
-        return content.decode(
-            chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"] or ""
-        )
-    except (LookupError, UnicodeError):
-        raise InputError(f"{path} is not a text file. Save it as CSV or plain text, in UTF-8.") from None
+    text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
+    if text is None:
+        raise InputError(f"{path} is not a text file that Modiste can read. Save it as CSV or plain text, in UTF-8.")
+    return str(text)
 
 
 def read_lines(path: Path) -> list[tuple[int, str]]:

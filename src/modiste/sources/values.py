@@ -18,7 +18,7 @@ _AUDIENCES = {
     Audience.WOMEN: r"women|woman|womenswear|female|lady|ladies|f|w",
     Audience.MEN: r"men|man|menswear|male|m",
 }
-_UNIT = r"(?:[A-Za-z]{1,5}\.?)?[$€£¥₹]?"
+_UNIT = r"(?:[A-Za-z]{2,5}\.?|[A-Z](?=\$))?[$€£¥₹]?"
 _NUMBER = re.compile(rf"{_UNIT}\s*([-+\N{{MINUS SIGN}}]?)[$€£¥₹]?(\d[\d.,]*|[.,]\d+)\s*{_UNIT}")
 _GROUPING = re.compile(r"(?<=\d)[\s'\N{RIGHT SINGLE QUOTATION MARK}](?=\d{3})")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-./ ](\d{1,2})[-./ ]\d{2}")
@@ -48,6 +48,8 @@ def number_reader(column: Iterable[str], whole: bool = False) -> Callable[[str],
 
 def _readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes sense of it."""
+    if re.fullmatch(r"-?\d([.,]\d+)?E[-+]\d\d", cell):  # As a spreadsheet writes it.
+        return {"," if "," in cell else ".": float(cell.replace(",", "."))}
     match = _NUMBER.fullmatch(_GROUPING.sub("", cell))
     if match is None or len(match[2]) > 24:
         return {}
@@ -92,6 +94,7 @@ def date_reader(column: Iterable[str]) -> Callable[[str], str]:
 def _iso(cell: str, day_first: bool) -> str:
     from dateutil.parser import parse
 
+    cell = re.sub(r"^(\d{4})[.,]0+$", r"\1", cell)  # A year that has been through a column of numbers.
     if re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell):  # A spreadsheet's count of days.
         return (datetime(1899, 12, 30) + timedelta(float(cell))).date().isoformat()
     with suppress(ValueError, OverflowError):

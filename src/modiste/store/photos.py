@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +84,8 @@ def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -
                 [rows[-1], photo.digest, photo.swatch, photo.category, guesses, colours],
             )
             db.execute(
-                "INSERT INTO pictures VALUES (:row, :thumbnail, :mask, :working)", {"row": rows[-1], **photo.pictures}
+                "INSERT INTO pictures VALUES (?, ?, ?, ?)",
+                [rows[-1], *(photo.pictures[kind] for kind in get_args(Picture))],
             )
     if fresh:
         for name, array in Features.join(fresh)._asdict().items():

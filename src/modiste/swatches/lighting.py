@@ -9,9 +9,15 @@ KEY_LIGHT = (-0.42, -0.5, 0.76)
 """A unit vector towards the light: from the upper left, as in a product photo."""
 
 
+def coordinates(shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """Each pixel's row and column."""
+    grid = np.indices(shape, np.float32)
+    return grid[0], grid[1]
+
+
 def lay(sample: Floats, height: Floats, origin: tuple[float, float], angle: float = 0) -> Floats:
     """The sample as seen on a surface `height` pixels high, its grain turned by `angle` degrees about `origin`."""
-    down, across = np.indices(height.shape, np.float32)
+    down, across = coordinates(height.shape)
     across, down = across - origin[0] + 0.12 * height, down - origin[1] - 0.35 * height
     cos, sin, middle = float(np.cos(np.radians(angle))), float(np.sin(np.radians(angle))), len(sample) / 2
     places = middle + cos * across - sin * down, middle + sin * across + cos * down

@@ -14,7 +14,8 @@ def perceptual(rgb: Pixels) -> Floats:
     Plain CIELAB overstates the gaps between vivid colours beside those between near-greys, and clothes
     turn on the latter: black or navy, white or cream.
     """
-    lab = cv2.cvtColor(rgb.reshape(-1, 1, 3).astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
+    column = rgb.reshape(-1, 1, 3).astype(np.float32) / 255
+    lab = np.asarray(cv2.cvtColor(column, cv2.COLOR_RGB2Lab), np.float32).reshape(rgb.shape)
     chroma = _COMPRESSION * np.hypot(lab[..., 1:2], lab[..., 2:]) + 1e-6
     lab[..., 1:] *= np.log1p(chroma) / chroma
     return lab

@@ -83,7 +83,7 @@ def _nearest(points: Floats, centres: Floats) -> Integers:
 
 def _means(points: Floats | Pixels, weights: Floats, groups: Integers, count: int) -> tuple[Floats, Floats]:
     """Each group's weighted mean and total weight."""
-    totals = np.bincount(groups, weights, count)
+    totals = np.bincount(groups, weights, count).astype(float)
     sums = np.stack([np.bincount(groups, weights * channel, count) for channel in points.T], axis=1)
     return sums / np.maximum(totals, 1e-12)[:, None], totals
 

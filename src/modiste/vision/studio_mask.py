@@ -42,11 +42,12 @@ def studio_mask(pixels: Pixels, category: Category) -> Flags | None:
     smooth, edges = _edges(pixels)
     if not _is_plain(edges):
         return None
+    edges &= ~blobs.frame(edges.shape, 3)  # Resizing and scanning leave a line along the frame.
     edges &= blobs.large_pieces(blobs.grow(edges, 3), 0.03)
-    around = blobs.grow(blobs.hull(edges), 2)
+    around = blobs.grow(blobs.hull(edges), 3)
     if not edges.any() or around.mean() > 0.97:
         return None
-    box = blobs.bounds(around, margin=8)
+    box = blobs.bounds(around, margin=10)
     residual = _residual(pixels[box], smooth[box], _backdrop(pixels, ~around)[box])
     mask = np.zeros_like(edges)
     mask[box] = _separate(residual, smooth[box], edges[box], around[box], category)
@@ -103,11 +104,32 @@ def _separate(residual: Residual, smooth: Pixels, edges: Flags, around: Flags, c
     )
     bare = (np.abs(residual.light) < 2.5 + ripple) & (residual.tint < 3 + ripple)
     outline = ~_fill(walls, bare, ~around, seal=2 if openwork else 5)
-    mask = blobs.large_pieces(solid | _pale_parts(outline, solid, edges, residual, openwork), 0.01)
-    if not openwork and mask.sum() < 0.55 * around.sum() and solid.sum() < 0.1 * mask.sum():
-        # The cloth is the backdrop's own colour and the fill got in: join what is left, row by row.
-        return np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
-    return mask
+    mask = solid | _pale_parts(outline, solid, edges, residual, openwork)
+    pieces, areas = blobs.label(mask)
+    pool_of_light = _unbounded(pieces, ~mask, edges | solid) & (openwork | (areas < 0.25 * areas.max()))
+    mask &= ~(pool_of_light & (areas < areas.max()))[pieces]
+    if not openwork:
+        mask = _mended(mask, solid, around)
+    # A fine chain or strap comes in fragments, so specks are judged with their near neighbours.
+    return mask & blobs.large_pieces(blobs.grow(mask, 2), 0.01)
+
+
+def _mended(mask: Flags, solid: Flags, around: Flags) -> Flags:
+    """Make good where the fill got into cloth of the backdrop's own colour."""
+    if mask.sum() < 0.55 * around.sum() and solid.sum() < 0.1 * around.sum():  # Right in: join what is left, by rows.
+        mask = np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
+    reach = 7 if solid.sum() > 0.15 * mask.sum() else 4  # A check or a stripe leaves wider notches.
+    closed = blobs.shrink(blobs.grow(mask, reach), reach) & around
+    if solid.sum() > 0.8 * closed.sum():  # One solid colour: its gaps are real.
+        return mask
+    return mask | ~blobs.pieces_touching(~closed, ~around, 4)
+
+
+def _unbounded(pieces: Integers, off: Flags, edges: Flags) -> Flags:
+    """For each piece, whether it fades into the backdrop with no edge along most of its shore."""
+    shore, count = blobs.grow(off, 1), pieces.max() + 1
+    lined = np.bincount(pieces[shore & blobs.grow(edges, 2)], minlength=count)
+    return lined < 0.35 * np.bincount(pieces[shore], minlength=count)
 
 
 def _fill(walls: Flags, bare: Flags, outside: Flags, seal: int) -> Flags:
@@ -133,7 +155,11 @@ def _pale_parts(outline: Flags, solid: Flags, edges: Flags, residual: Residual, 
     thin = blobs.shrink(outline, 3) & (not openwork or residual.contrast > 12)
     thin |= ~beside_solid & (residual.contrast > 8)
     kept = thick | (thin & pale & (~gaps | (residual.contrast > 20)))
-    return kept if solid.sum() < kept.sum() else kept & ~_strays(kept, solid, edges, residual, openwork)
+    return (
+        kept
+        if solid.sum() < (0.4 if openwork else 1) * kept.sum()
+        else kept & ~_strays(kept, solid, edges, residual, openwork)
+    )
 
 
 def _strays(pale: Flags, solid: Flags, edges: Flags, residual: Residual, openwork: bool) -> Flags:
@@ -141,13 +167,10 @@ def _strays(pale: Flags, solid: Flags, edges: Flags, residual: Residual, openwor
     off = ~(pale | solid)
     body = blobs.shrink(blobs.grow(solid, 3), 3)
     pieces, areas = blobs.label(pale & blobs.pieces_touching(~body, off, 4))
-
-    def count(where: Flags) -> Integers:
-        return np.bincount(pieces[where], minlength=len(areas))
-
-    shadow = count(residual.could_be_shadow(3.5) & (residual.light < -3)) > 0.7 * areas
-    shore = blobs.grow(off, 1)
-    unbounded = count(shore & blobs.grow(edges, 2)) < 0.35 * count(shore)
-    minor = areas < 0.25 * solid.sum()
-    stray = (shadow & (openwork | minor)) | (unbounded & minor) | (areas < 0.03 * solid.sum())
+    shaded = residual.could_be_shadow(3.5) & (residual.light < -3)
+    shadow = np.bincount(pieces[shaded], minlength=len(areas)) > 0.7 * areas
+    minor, crumb = areas < 0.25 * solid.sum(), areas < 0.03 * solid.sum()
+    # A strap is as small as a crumb, but reaches well away from the body.
+    reaches = np.bincount(pieces[~blobs.grow(body, 6) & ~shaded], minlength=len(areas)) > 0.3 * areas
+    stray = ((shadow | _unbounded(pieces, off, edges)) & (openwork | minor)) | (crumb & ~reaches)
     return stray[pieces] & (pieces > 0)

@@ -1,0 +1,84 @@
+import csv
+import os
+import random
+import shutil
+
+import hypothesis
+import pytest
+from drawn import DYES, OUTLINES, save_photo
+from tiny_models import save_checkpoint
+
+from modiste import Library
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test reads or writes the user's own cache or library."""
+    for name in ("MODISTE_LIBRARY", "MODISTE_MODEL"):
+        os.environ.pop(name, None)
+    os.environ |= {"MODISTE_CACHE": str(tmp_path_factory.mktemp("cache")), "MODISTE_DEVICE": "cpu"}
+
+
+@pytest.fixture(scope="session")
+def tiny_siglip(tmp_path_factory):
+    return save_checkpoint(tmp_path_factory.mktemp("siglip"), "siglip")
+
+
+@pytest.fixture(scope="session")
+def tiny_clip(tmp_path_factory):
+    return save_checkpoint(tmp_path_factory.mktemp("clip"), "clip")
+
+
+@pytest.fixture
+def empty(tmp_path, tiny_siglip):
+    return Library(tmp_path / "library", tiny_siglip)
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    """Three shades of four colours in six categories, such as `top/red1`, and outfits that keep to one colour."""
+    folder = tmp_path_factory.mktemp("shop")
+    for category in OUTLINES:
+        for name, dye in DYES.items():
+            for shade in range(3):
+                save_photo(
+                    folder / "photos" / category / f"{name}{shade}.jpg", category, tuple(c + 5 * shade for c in dye)
+                )
+    chance = random.Random(0)
+    with (folder / "outfits.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["outfit", "item", "date"])
+        for number in range(120):
+            colour, slots = chance.choice(list(DYES)), ["one-piece"] if number % 4 == 0 else ["top", "bottom"]
+            slots += ["shoes", "bag", *["outerwear"] * (number % 5 == 0)]
+            table.writerows([number, f"{slot}/{colour}{chance.randrange(3)}", 2023 + number % 2] for slot in slots)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stocked_original(tmp_path_factory, shop, tiny_siglip):
+    library = Library(tmp_path_factory.mktemp("stocked") / "library", tiny_siglip)
+    library.add(shop / "photos")
+    return library
+
+
+@pytest.fixture(scope="session")
+def learned_original(tmp_path_factory, shop, stocked_original):
+    library = Library(shutil.copytree(stocked_original.path, tmp_path_factory.mktemp("learned") / "library"))
+    library.learn(shop / "outfits.csv")
+    return library
+
+
+@pytest.fixture
+def stocked(tmp_path, stocked_original):
+    """The shop's items, in a copy that a test may change."""
+    return Library(shutil.copytree(stocked_original.path, tmp_path / "stocked"))
+
+
+@pytest.fixture
+def learned(tmp_path, learned_original):
+    """The same, with the shop's outfits learned."""
+    return Library(shutil.copytree(learned_original.path, tmp_path / "learned"))

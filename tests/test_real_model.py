@@ -1,0 +1,73 @@
+"""The default checkpoint, on the demo's wardrobe."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from test_cli import modiste
+
+from modiste import Library
+from modiste.demo.lookbook import run_demo
+from modiste.demo.wardrobe import designs
+from modiste.encoders import checkpoints
+from modiste.encoders.encoder import Encoder
+from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
+from modiste.errors import InputError
+
+pytestmark = pytest.mark.real_model
+README = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    return run_demo(tmp_path_factory.mktemp("home") / "modiste-demo").parent
+
+
+def test_the_lookbook_says_that_it_is_synthetic(demo):
+    page = (demo / "lookbook.html").read_text(encoding="utf-8")
+    assert "synthetic" in page
+    assert page.count('class="board"') == 12
+
+
+def test_the_demo_leaves_a_real_library_alone(stocked, tmp_path):
+    with pytest.raises(InputError, match="not from the demo"):
+        run_demo(tmp_path / "demo", library=stocked.path)
+
+
+@pytest.mark.parametrize("word", ["tartan", "gingham", "houndstooth", "cable", "pleated"])
+def test_search_finds_cloth_by_name(demo, word):
+    query = "cable knit" if word == "cable" else word
+    assert [word in match.id for match in Library(demo / "library").search(query, top=3).results] == [True] * 3
+
+
+def test_categories_are_guessed_from_photos_alone(demo, tmp_path):
+    library = Library(tmp_path / "library")
+    library.add(demo / "wardrobe" / "photos")
+    guessed = {item.id: item.category for item in library.items()}
+    assert np.mean([guessed[design.id] == design.category for design in designs()]) > 0.9
+
+
+def test_fewer_tokens_at_eight_bits_stay_close_to_the_whole_photo(demo):
+    encoder, model = Encoder(Checkpoint(DEFAULT_MODEL)), checkpoints.load(Checkpoint(DEFAULT_MODEL)).model
+    photos = [Image.open(path) for path in sorted((demo / "wardrobe" / "photos").iterdir())[::12]]
+    pixels = torch.tensor(np.stack([photo.resize((224, 224)) for photo in photos])).permute(0, 3, 1, 2) / 127.5 - 1
+    exact = torch.nn.functional.normalize(model.get_image_features(pixels).pooler_output).numpy()
+    cosines = [encoder.see(photo).vector @ vector for photo, vector in zip(photos, exact, strict=True)]
+    assert np.mean(cosines) > 0.96
+    assert min(cosines) > 0.92
+
+
+def test_the_readmes_examples_run(demo, monkeypatch):
+    monkeypatch.chdir(demo.parent)
+    monkeypatch.setenv("MODISTE_LIBRARY", "my-library")
+    commands = re.findall(r"^modiste (.+)$", README, re.MULTILINE)
+    (script,) = re.findall(r"```python\n(.+?)```", README, re.DOTALL)
+    assert len(commands) >= 4
+    for command in commands:
+        run = modiste(*shlex.split(command, comments=True))
+        assert run.returncode == 0, run.stderr
+    exec(script, {})
