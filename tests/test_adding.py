@@ -70,7 +70,8 @@ def test_the_same_id_from_another_source_needs_a_choice(empty, tmp_path):
 
 def test_a_table_fills_the_whole_record(empty, tmp_path):
     save_photo(tmp_path / "img" / "k.jpg")
-    rows = "id,image,category,title,price,stock,gender,product,style,mill\n007,IMG\\K.JPG,Kaftan,Sol,49.9,0,female,p,s,Como\n"
+    rows = "id,image,category,title,price,stock,gender,product,style,mill\n"
+    rows += "007,IMG\\K.JPG,Kaftan,Sol,49.9,0,female,p,s,Como\n"
     report = empty.add(
         table(tmp_path / "shop.csv", rows + "007,img/k.jpg\n8,img/none.jpg\n9,https://shop.invalid/a.jpg\n")
     )

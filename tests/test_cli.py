@@ -47,9 +47,19 @@ def test_skipped_inputs_exit_with_one(stocked, tmp_path):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["add", "missing.csv"], ["items", "nope"], ["items", "\udcff"], ["edit", "top/red0"], ["score", "top/red0"], ["search"],
-     ["compose", "--count", 0], ["compose", "--out", "x.pdf"], ["learn", "missing.csv"], ["search", "x", "--category", "widget"]],
-)  # fmt: skip
+    [
+        ["add", "missing.csv"],
+        ["items", "nope"],
+        ["items", "\udcff"],
+        ["edit", "top/red0"],
+        ["score", "top/red0"],
+        ["search"],
+        ["compose", "--count", 0],
+        ["compose", "--out", "x.pdf"],
+        ["learn", "missing.csv"],
+        ["search", "x", "--category", "widget"],
+    ],
+)
 def test_a_mistake_is_one_message_and_status_two(learned_original, arguments):
     run = modiste(*arguments, "--library", learned_original.path, "--json")
     assert (run.returncode, run.stdout) == (2, "")

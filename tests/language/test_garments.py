@@ -7,11 +7,25 @@ from modiste.language.garments import garment_types, parse_category, recognise
 
 @pytest.mark.parametrize(
     ("phrase", "category"),
-    [("Dresses", "one-piece"), ("dress shoes", "shoes"), ("Shirt dresses", "one-piece"), ("T-Shirts", "top"),
-     ("tshirts", "top"), ("Jewelry", "jewellery"), ("ACCESSORIES", "accessory"), ("Women > Tops > New in", "top"),
-     ("Coats & Jackets", "outerwear"), ("summer_skirts_2024", "bottom"), ("kaftan", "one-piece"), ("Scarves", "accessory"),
-     ("one piece", "one-piece"), ("bikini top", "other"), ("swatches", "fabric"), ("hoodies", "top")],
-)  # fmt: skip
+    [
+        ("Dresses", "one-piece"),
+        ("dress shoes", "shoes"),
+        ("Shirt dresses", "one-piece"),
+        ("T-Shirts", "top"),
+        ("tshirts", "top"),
+        ("Jewelry", "jewellery"),
+        ("ACCESSORIES", "accessory"),
+        ("Women > Tops > New in", "top"),
+        ("Coats & Jackets", "outerwear"),
+        ("summer_skirts_2024", "bottom"),
+        ("kaftan", "one-piece"),
+        ("Scarves", "accessory"),
+        ("one piece", "one-piece"),
+        ("bikini top", "other"),
+        ("swatches", "fabric"),
+        ("hoodies", "top"),
+    ],
+)
 def test_a_shops_words(phrase, category):
     assert parse_category(phrase) == category
 

@@ -47,8 +47,18 @@ def test_up_to_five_colours_ranked_and_summing_to_one(seed, count):
 
 @pytest.mark.parametrize(
     ("code", "name"),
-    [("#1e1e21", "black"), ("#000080", "navy"), ("#808080", "grey"), ("#fffdd0", "cream"), ("#ffa500", "orange"),
-     ("#800020", "burgundy"), ("#008000", "green"), ("#ffc0cb", "pink"), ("#800080", "purple"), ("#964b00", "rust")],
-)  # fmt: skip
+    [
+        ("#1e1e21", "black"),
+        ("#000080", "navy"),
+        ("#808080", "grey"),
+        ("#fffdd0", "cream"),
+        ("#ffa500", "orange"),
+        ("#800020", "burgundy"),
+        ("#008000", "green"),
+        ("#ffc0cb", "pink"),
+        ("#800080", "purple"),
+        ("#964b00", "rust"),
+    ],
+)
 def test_everyday_names(code, name):
     assert name_colours(from_hex(code)[None]) == [name]
