@@ -24,6 +24,11 @@ def test_stripes_have_two_colours_and_plain_white_has_one():
     assert [c.hex for c in palette(np.full((50, 50, 3), 255))] == ["#ffffff"]
 
 
+def test_a_fine_blurred_check_is_black_and_white_not_grey():
+    light = np.outer(*[np.sin(np.arange(200) * np.pi / 4)] * 2)[..., None] * np.ones(3) / 2 + 0.5
+    assert {colour.name for colour in palette(255 * light ** (1 / 2.2))} == {"black", "white"}
+
+
 def test_a_small_vivid_accent_survives_among_many_greys():
     pixels = np.linspace(10, 240, 200)[:, None, None] * np.ones((200, 200, 3))
     pixels[90:110, 90:110] = (220, 20, 40)

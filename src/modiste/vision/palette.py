@@ -5,11 +5,14 @@ import numpy as np
 
 from modiste.arrays import Flags, Floats, Integers, Pixels
 from modiste.records import Colour
+from modiste.vision import blobs
 from modiste.vision.colour_names import name_colours
 from modiste.vision.colour_space import from_hex, perceptual, to_hex
 
 MAX_COLOURS = 5
-SAMPLES = 3000
+SAMPLES = 2000
+REACH, BLEND = 3, 40
+"""A pixel is a blend if the grey levels within REACH pixels of it span more than BLEND."""
 CANDIDATES = 10
 SAME = 9.0
 """Colours closer than this are shades of one. Lightness counts for `SHADING` of its size."""
@@ -17,36 +20,53 @@ SHADING = 0.42
 LEAST_SHARE = 0.03
 LEAST_ACCENT = 0.004
 """The share at which a vivid colour, unlike any other in the item, is still worth naming."""
+_LINEAR = (np.arange(256) / 255) ** 2.2
 
 
 def find_palette(pixels: Pixels, mask: Flags) -> tuple[Colour, ...]:
-    rgb, trust = _sample(pixels, mask)
+    rgb = _sample(pixels, mask)
     points = perceptual(rgb) * np.array([SHADING, 1, 1], np.float32)
-    centres = _fold(*_cluster(points, trust))
+    centres = _fold(*_cluster(points))
     groups = _nearest(points, centres)
     shares = np.bincount(groups, minlength=len(centres)) / len(groups)
     ranked = [group for group in np.argsort(-shares, kind="stable") if shares[group] > 0]
-    shown = np.rint(_means(rgb, trust, groups, len(centres))[0][ranked]).astype(np.uint8)
+    shown = np.rint(_means(rgb, np.ones(len(rgb)), groups, len(centres))[0][ranked]).astype(np.uint8)
     return tuple(
         Colour(to_hex(colour), name, round(float(shares[group]), 4))
         for colour, name, group in zip(shown, name_colours(shown), ranked, strict=True)
     )
 
 
-def _sample(pixels: Pixels, mask: Flags) -> tuple[Pixels, Floats]:
-    """Foreground pixels, and how far to trust each: one on an edge is a blend that is on no thread."""
-    inner = cv2.erode(mask.view(np.uint8), np.ones((3, 3), np.uint8)).view(np.bool_)
-    places = np.flatnonzero(inner if inner.sum() > 0.3 * mask.sum() else mask)
+def _sample(pixels: Pixels, mask: Flags) -> Pixels:
+    """Foreground pixels, with blends resolved.
+
+    A pixel on the edge of a stripe or a small print is a mix that no thread has, and a fine black and white
+    check would read as grey. Such a pixel takes the darkest or the lightest colour near it, whichever
+    covers more of it. A lens mixes light, not sRGB levels, so that is judged in linear light.
+    """
+    inner = blobs.shrink(mask, 1)
+    inner = inner if inner.sum() > 0.3 * mask.sum() else mask
+    places = np.flatnonzero(inner)
     if len(places) > SAMPLES:  # At random, since an even stride would beat against stripes.
         places = places[np.random.default_rng(0).integers(len(places), size=SAMPLES)]
-    contrast = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return pixels.reshape(-1, 3)[places], 1 / (1 + (contrast.reshape(-1, 3)[places].max(axis=1) / 50) ** 2)
+    grey, window = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.arange(-REACH, REACH + 1)
+    span = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((len(window),) * 2, np.uint8))
+    levels, suspect = grey.ravel(), span.ravel()[places] > BLEND
+    own = places[suspect]
+    near = (own[:, None] + (window[:, None] * mask.shape[1] + window).ravel()).clip(0, mask.size - 1)
+    near = np.where(inner.ravel()[near], near, own[:, None])
+    darkest, lightest = (near[np.arange(len(own)), pick(levels[near], axis=1)] for pick in (np.argmin, np.argmax))
+    resolved = np.where(
+        2 * _LINEAR[levels[own]] > _LINEAR[levels[darkest]] + _LINEAR[levels[lightest]], lightest, darkest
+    )
+    places[suspect] = np.where(levels[lightest] - levels[darkest] > BLEND, resolved, own)
+    return pixels.reshape(-1, 3)[places]
 
 
-def _cluster(points: Floats, trust: Floats) -> tuple[Floats, Floats]:
+def _cluster(points: Floats) -> tuple[Floats, Floats]:
     """Weighted k-means over occupied cells, seeded so that a small, far colour gets a centre."""
     cells = np.unique(np.floor(points / 2.5) @ [1e4, 1e2, 1], return_inverse=True)[1]
-    points, weights = _means(points, trust, cells, cells.max() + 1)
+    points, weights = _means(points, np.ones(len(points)), cells, cells.max() + 1)
     seeds, gaps = [int(weights.argmax())], np.full(len(points), np.inf)
     for _ in range(min(CANDIDATES, len(points)) - 1):
         gaps = np.minimum(gaps, np.square(points - points[seeds[-1]]).sum(axis=1))
