@@ -22,3 +22,12 @@ def best_first(scores: Floats, count: int) -> Integers:
         return np.argsort(-scores, kind="stable")
     contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]
+
+
+def chunks(items: Integers, size: int) -> list[Integers]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def nearest(points: Floats, centres: Floats) -> Integers:
+    """The row of `centres` closest to each point."""
+    return (np.square(centres).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)

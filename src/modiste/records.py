@@ -27,6 +27,16 @@ class Audience(StrEnum):
     UNISEX = "unisex"
 
 
+class Verdict(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
 class Record:
     def as_dict(self: Any) -> dict[str, Any]:
         """The record as plain values, as `--json` prints it."""
@@ -93,6 +103,20 @@ class Outfit(Record):
     date: str | None = None
     """As precise as it was given: `2023`, `2023-05` or `2023-05-17`."""
     likes: int | None = None
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Batch(Record):
+    """The outfits of one import."""
+
+    id: int
+    source: str
+    added: str
+    """When, in UTC."""
+    outfits: int
+    period: int
+    """0, and 1 more after each `learn --update`."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +139,24 @@ class Pair(Record):
 
 
 @dataclass(frozen=True)
+class Swap(Record):
+    item: str
+    score: float
+    """The look's, with this item in place of the weakest."""
+
+
+@dataclass(frozen=True)
+class Explanation(Record):
+    sentence: str
+    weakest: str
+    """The piece whose pairs add least."""
+    swap: Swap | None
+    """Its best available replacement, if any is better."""
+    backing: tuple[Outfit, ...]
+    """The learned outfits that hold most of the look's pieces, or pieces most like them."""
+
+
+@dataclass(frozen=True)
 class Look(Record):
     """Scored items. `score` is the sum of `parts`, and also of the scores of `pairs`."""
 
@@ -124,6 +166,11 @@ class Look(Record):
     percentile: float
     """From 0 to 100: the share of random looks with the same slots that score lower."""
     pairs: tuple[Pair, ...]
+    explanation: Explanation | None = None
+    partial: bool = False
+    """True of a composed look that has no shoes, or does not clothe the body."""
+    around: str | None = None
+    """The item that this look styles, when a whole catalogue is styled."""
 
 
 @dataclass(frozen=True)
@@ -180,3 +227,60 @@ class LearnReport(Record):
     trained: bool
     """False when nothing had changed since the last time."""
     skipped: tuple[Skipped, ...] = ()
+    losses: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For the paper's method: each category's latest losses, and its steps and seconds of training."""
+
+
+@dataclass(frozen=True)
+class Cluster(Record):
+    """Items of one category that are alike in one attribute, the most typical first."""
+
+    category: Category
+    attribute: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shift(Record):
+    """A change in the share of outfits that hold something, from one period to the next."""
+
+    kind: str
+    """`colour`, `shape` or `pairing`."""
+    name: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Trend(Record):
+    period: str
+    outfits: int
+    top_looks: tuple[Look, ...]
+    rising: tuple[Shift, ...]
+    falling: tuple[Shift, ...]
+
+
+@dataclass(frozen=True)
+class Estimate(Record):
+    """A figure with its 95% bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Evaluation(Record):
+    """One method's results."""
+
+    method: str
+    measures: Mapping[str, Estimate]
+    questions: int
+    unanswered: int
+    """Questions that name an item the library lacks. They are left out of the measures."""
+    overlap: int
+    """Questions whose true outfit is among those learned from."""
+    seed: int
+    model: str
+    note: str | None = None
+    """Why there are no measures."""

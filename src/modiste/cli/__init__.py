@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from modiste.cli import catalogue, finding, styling
+from modiste.cli import catalogue, demo, finding, learning, studying, styling
 from modiste.cli.options import remember_library
 from modiste.errors import ModisteError
 
@@ -19,15 +19,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    styling.demo,
+    demo.demo,
     catalogue.add,
     catalogue.items,
     catalogue.edit,
     catalogue.remove,
-    styling.learn,
+    learning.learn,
+    learning.approve,
+    learning.reject,
+    learning.batches,
+    learning.export,
     styling.score,
     styling.compose,
     finding.search,
+    studying.trends,
+    studying.clusters,
+    studying.evaluate,
 ):
     app.command()(command)
 

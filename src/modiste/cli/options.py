@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from modiste.records import Method
+
 if TYPE_CHECKING:
     from modiste.library import Library
 
@@ -17,6 +19,8 @@ OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the r
 CategoriesOption = Annotated[
     list[str] | None, typer.Option("--category", metavar="C", help="Keep to this category. May be repeated.")
 ]
+MethodOption = Annotated[Method, typer.Option(help="The scoring method.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of every random step.")]
 ModelOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="A SigLIP or CLIP checkpoint for a new library, by hub name or folder."),

@@ -1,49 +1,36 @@
-"""Commands about outfits: learn, score, compose and demo."""
+"""Commands that judge and make looks: score and compose."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modiste.cli.options import JsonOption, LibraryOption, ModelOption, OutOption, check_out, open_library
+from modiste.cli.options import JsonOption, LibraryOption, MethodOption, OutOption, check_out, open_library
 from modiste.cli.output import count, finish, note, plain, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.errors import InputError
-from modiste.records import Look, Skipped, Unscored
-from modiste.reports.wording import signed, standing
+from modiste.phrasing import signed, standing
+from modiste.records import Look, Method, Skipped, Unscored
 
 if TYPE_CHECKING:
     from modiste.library import Library
 
-MethodOption = Annotated[Literal["default"], typer.Option(help="The scoring method.")]
+ExplainOption = Annotated[
+    bool, typer.Option("--explain", help="Explain each of many looks, and print every pair's share.")
+]
 
 
-def learn(
-    context: typer.Context,
-    outfits: Annotated[Path | None, typer.Argument(help="A CSV with outfit and item columns, or JSON Lines.")] = None,
-    method: MethodOption = "default",
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed for training.")] = 0,
-    library: LibraryOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Store outfits, and learn from all that are stored."""
-    with progress_bar() as progress:
-        report = open_library(context, library).learn(outfits, seed=seed, progress=progress)
-    if as_json:
-        print_json([report])
-    else:
-        basis = f"{count(report.outfits, 'outfit')} ({report.added:,} new) of {count(report.items, 'item')}"
-        print(f"Learned from {basis}." if report.trained else f"Nothing new to learn from {basis}.")
-    finish(report.skipped)
+def _repeatable(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} May be repeated.")
 
 
 def score(
     context: typer.Context,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Two or more ids or photo paths.")] = None,
     outfits: Annotated[Path | None, typer.Option(metavar="FILE", help='JSON Lines, each with "items".')] = None,
-    method: MethodOption = "default",
+    method: MethodOption = Method.DEFAULT,
+    explain: ExplainOption = False,
     out: OutOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -53,60 +40,77 @@ def score(
         raise InputError("Give the ids of one look, or --outfits with a file of looks.")
     check_out(out)
     opened = open_library(context, library)
-    answers = opened.score_many(outfits) if outfits else [opened.score(ids or ())]
-    _show(opened, answers, out, as_json)
+    answers = (
+        opened.score_many(outfits, method=method, explain=explain)
+        if outfits
+        else [opened.score(ids or (), method=method)]
+    )
+    _show(opened, answers, out, as_json, pairs=explain or not outfits)
     finish([Skipped(f"look {n}", answer.error) for n, answer in enumerate(answers, 1) if isinstance(answer, Unscored)])
 
 
 def compose(
     context: typer.Context,
-    pinned: Annotated[
-        list[str] | None, typer.Option("--with", metavar="ID", help="Pin an item. May be repeated.")
+    pinned: Annotated[list[str] | None, _repeatable("--with", "ID", "Pin an item.")] = None,
+    want: Annotated[
+        list[str] | None, _repeatable("--want", "WISH", '"shoes: red suede", or "cold day, office".')
     ] = None,
-    number: Annotated[int, typer.Option("--count", metavar="N", help="How many looks.")] = 3,
-    method: MethodOption = "default",
+    without: Annotated[list[str] | None, _repeatable("--without", "WHAT", "An id, colour, category or type.")] = None,
+    where: Annotated[list[str] | None, _repeatable("--where", "FILTER", 'Such as "season=2024" or "price<80".')] = None,
+    slots: Annotated[
+        list[str] | None, _repeatable("--slots", "LIST", "Exactly these, such as top,bottom,boots.")
+    ] = None,
+    budget: Annotated[float | None, typer.Option(metavar="AMOUNT", help="The most that a look may cost.")] = None,
+    layer: Annotated[bool, typer.Option("--layer", help="Allow two pieces in one slot.")] = False,
+    number: Annotated[int | None, typer.Option("--count", metavar="N", help="How many looks: 3, or 1 an item.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Style every item, spreading the choices.")] = False,
+    method: MethodOption = Method.DEFAULT,
+    explain: ExplainOption = False,
     out: OutOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compose the best distinct looks, around any pinned items."""
+    if everything and pinned:
+        raise InputError("--all pins each item in turn. Leave out --with.")
     check_out(out)
-    opened = open_library(context, library)
-    looks = opened.compose(pinned or (), count=number)
-    _show(opened, looks, out, as_json)
-    if len(looks) < number:
-        note(f"Only {count(len(looks), 'distinct look')} can be made.")
-
-
-def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put it.")] = Path("modiste-demo"),
-    model: ModelOption = None,
-    library: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: library, in the --out folder.")] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Draw a sample wardrobe, learn from it, and write a lookbook."""
-    from modiste.demo.lookbook import run_demo
-
-    with progress_bar() as progress:
-        page = run_demo(out, library=library, model=model, progress=progress)
-    library = library or out / "library"
-    if as_json:
-        print(json.dumps({"lookbook": str(page.absolute()), "library": str(library.absolute())}))
+    opened, number = open_library(context, library), (1 if everything else 3) if number is None else number
+    asked: dict[str, Any] = {"want": want or (), "without": without or (), "where": where or (), "slots": slots or ()}
+    asked |= {"budget": budget, "layer": layer, "count": number, "method": method}
+    answers: Sequence[Look | Unscored]
+    if everything:
+        with progress_bar() as progress:
+            answers = opened.compose_all(explain=explain, progress=progress, **asked)
     else:
-        print(f"Open {page} in a browser. Then try:\n  modiste compose --library {library} --with tan-boots")
+        answers = opened.compose(pinned or (), **asked)
+    _show(opened, [answer for answer in answers if isinstance(answer, Look)], out, as_json, pairs=explain)
+    if not everything and len(answers) < number:
+        note(f"Only {count(len(answers), 'distinct look')} can be made.")
+    finish([Skipped(answer.items[0], answer.error) for answer in answers if isinstance(answer, Unscored)])
 
 
-def _show(library: "Library", answers: Sequence[Look | Unscored], out: Path | None, as_json: bool) -> None:
+def _show(library: "Library", answers: Sequence[Look | Unscored], out: Path | None, as_json: bool, pairs: bool) -> None:
     if out:
-        library.draw([answer for answer in answers if isinstance(answer, Look)], out)
+        library.draw(answers, out)
         note(f"Drew {out}.")
     if as_json:
         print_json(answers)
         return
+    named = {id for answer in answers if isinstance(answer, Look) for id in answer.items}
+    rows = {card.id: (card.id, card.category, card.label) for card in map(library.card, named)}
     for number, look in enumerate(answers, 1):
         if isinstance(look, Unscored):
             print(plain(f"Look {number}: not scored. {look.error}"))
             continue
-        print(f"Look {number}: {signed(look.score)}, {standing(look)}")
+        title = f"Look {number}{f' around {look.around}' if look.around else ''}{' (partial)' if look.partial else ''}"
+        print(plain(f"{title}: {signed(look.score)}, {standing(look)}"))
         print("  " + "   ".join(f"{name} {signed(value)}" for name, value in look.parts.as_dict().items()))
-        print_table([(card.id, card.category, card.label) for card in map(library.card, look.items)], indent="    ")
+        print_table([rows[id] for id in look.items], indent="    ")
+        if pairs:
+            ranked = sorted(look.pairs, key=lambda pair: -pair.score)
+            shares = [(" + ".join(p.items), *map(signed, (p.score, *p.parts.as_dict().values()))) for p in ranked]
+            print_table([("pair", "share", *look.parts.as_dict()), *shares], indent="  ")
+        if look.explanation:
+            print(plain(f"  {look.explanation.sentence}"))
+            if backing := [outfit.name or " + ".join(outfit.items) for outfit in look.explanation.backing]:
+                print(plain(f"  Backed by the outfits {', '.join(backing)}."))

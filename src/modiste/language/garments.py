@@ -40,19 +40,25 @@ def garment_types() -> tuple[GarmentType, ...]:
 
 
 @lru_cache(maxsize=4096)
-def recognise(phrase: str) -> GarmentType | None:
+def recognise(phrase: str, whole: bool = False) -> GarmentType | None:
     """The type that a phrase ends with: "Shirt dresses" are dresses, and "dress shoes" are shoes.
 
     The last level of "Women > Tops > Tees" that is known decides. "Coats & Jackets" gives the category
-    they share, and "Shoes & Bags" gives nothing.
+    they share, and "Shoes & Bags" gives nothing. With `whole`, the phrase must be the type's name alone.
     """
+    if whole:
+        return _by_word().get(_key(phrase.casefold()))
     for level in reversed(_LEVELS.split(phrase.casefold())):
         found = [kind for part in _ALTERNATIVES.split(level) if (kind := _head_noun(part))]
         if len({kind.category for kind in found}) > 1:
             return None
         if found:
-            return found[0] if len(set(found)) == 1 else _by_word()[_key(found[0].category)]
+            return found[0] if len(set(found)) == 1 else general_type(found[0].category)
     return None
+
+
+def general_type(category: Category) -> GarmentType:
+    return _by_word()[_key(category)]
 
 
 def parse_category(word: str) -> Category:

@@ -1,120 +1,165 @@
-"""Searching for the best distinct looks (Feng et al., section 3.2, with a beam for the exhaustive search)."""
+"""Choosing looks one after another, each as good as it can be while unlike those before."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from modiste.arrays import Floats, Integers, best_first
-from modiste.outfits.scorer import Pieces, Scorer
-from modiste.outfits.slots import WEARING_ORDER, Plan
+from modiste.arrays import Floats, Integers
+from modiste.errors import NoLookError
+from modiste.language.garments import recognise
+from modiste.outfits.scorer import Scorer
+from modiste.outfits.searching import ENUMERATED, Problem, beam, exhaustive
+from modiste.outfits.slots import BY_TYPE, EXTRAS, WEARING_ORDER, Plan
 from modiste.store.catalogue import Catalogue
 
-BEAM = 64
-OPENERS = 600
-"""With nothing pinned, a look starts from this many of its first slot's best-connected items."""
-WORN_AGAIN = 1000.0
+WORN_AGAIN = 1e4
 """Far above any score: an item returns in a later look only when its slot has run out of others."""
-ANOTHER_TURN = 20.0
+ANOTHER_TURN = 200.0
 """Dresses and separates take turns: a look with fewer pairs finds a high mean more easily."""
 
 
-class Slot:
-    """A pool of candidates, with each item's affinity to them worked out once, when first needed."""
+@dataclass(frozen=True)
+class Effort:
+    beam: int
+    enumerated: int
 
-    def __init__(self, pool: Integers, affinity: Callable[[Integers, Integers], Floats]) -> None:
-        self.pool, self._affinity = pool, affinity
-        self._rows: dict[int, Floats] = {}
 
-    def gains(self, looks: Integers) -> Floats:
-        """(looks, pool): the sum of each candidate's pair scores with the items of each look."""
-        items, place = np.unique(looks, return_inverse=True)
-        if unseen := [item for item in items.tolist() if item not in self._rows]:
-            self._rows.update(zip(unseen, self._affinity(np.array(unseen), self.pool), strict=True))
-        rows = np.array([self._rows[item] for item in items.tolist()]).reshape(len(items), len(self.pool))
-        return rows[place.reshape(looks.shape)].sum(axis=1)
+THOROUGH, BRISK = Effort(128, ENUMERATED), Effort(8, 4000)
+
+Cost = Callable[[Integers], Floats]
+"""What it costs a look's merit to use each item of a pool."""
 
 
 class Composer:
-    """Finds the best look, marks its pieces and their recolours as worn, and goes again."""
+    def __init__(
+        self, scorer: Scorer, catalogue: Catalogue, rejected: Iterable[Sequence[int]], budget: float | None, layer: bool
+    ) -> None:
+        self._scorer, self._catalogue, self._budget = scorer, catalogue, budget
+        keys = zip(catalogue.styles, catalogue.photos.tolist(), catalogue.categories.tolist(), strict=True)
+        self.designs = _numbered((style or photo, category) for style, photo, category in keys)
+        """A number per item, shared by recolours of one style and by items that have the same photo."""
+        by_type = np.isin(catalogue.categories, BY_TYPE) & (not layer)
+        kinds = zip(by_type.tolist(), catalogue.types, self.designs.tolist(), strict=True)
+        self._twins = _numbered((recognise(type) or type) if typed else design for typed, type, design in kinds)
+        self._is_extra = np.isin(catalogue.categories, EXTRAS)
+        self._rejected = {frozenset(look) for look in rejected}
+        self._rejected_bases = {self._base(look) for look in self._rejected}
+        self._turns = Counter[Plan]()
 
-    def __init__(self, scorer: Scorer, pieces: Pieces, catalogue: Catalogue, pinned: Sequence[int]) -> None:
-        self._scorer, self._pieces, self._catalogue, self._pinned = scorer, pieces, catalogue, list(pinned)
-        self._designs = _designs(catalogue)
-        self._wears = np.zeros(len(catalogue), np.float32)
-        self._seen: set[frozenset[int]] = set()
-        self._slots: dict[bytes, Slot] = {}
-
-    def compose(self, plans: Sequence[Plan], count: int) -> list[list[int]]:
+    def compose(
+        self,
+        pinned: list[int],
+        plans: Sequence[Plan],
+        count: int,
+        effort: Effort = THOROUGH,
+        spread: Cost | None = None,
+    ) -> list[list[int]]:
         """Up to `count` looks, each in wearing order; fewer if no more are distinct."""
-        looks: list[list[int]] = []
-        turns = [0] * len(plans)
-        while len(looks) < count and (found := {n: best for n, plan in enumerate(plans) if (best := self._best(plan))}):
-            chosen = max(found, key=lambda n: found[n][0] - ANOTHER_TURN * turns[n])
-            look = found[chosen][1]
-            turns[chosen] += 1
-            self._seen.add(self._identity(look, plans[chosen]))
-            self._wears[self._designs[look[len(self._pinned) :]]] += 1
+        self._check_budget(pinned, plans)
+        wears, seen, looks = np.zeros(len(self.designs)), set[frozenset[int]](), list[list[int]]()
+
+        def cost(pool: Integers) -> Floats:
+            return WORN_AGAIN * wears[self.designs[pool]] + (spread(pool) if spread else 0)
+
+        while len(looks) < count:
+            found = {plan: best for plan in plans if (best := self._best(pinned, plan, cost, seen, effort))}
+            if not found:
+                break
+            fewest = min(self._turns[plan] for plan in found)
+            plan = max(found, key=lambda plan: found[plan][0] - ANOTHER_TURN * (self._turns[plan] > fewest))
+            look = found[plan][1]
+            self._turns[plan] += 1
+            seen.add(self._identity(look[len(pinned) :], plan))
+            wears[self.designs[look[len(pinned) :]]] += 1
             looks.append(sorted(look, key=lambda item: WEARING_ORDER.index(self._catalogue.categories[item])))
+        if not looks:
+            raise NoLookError("No look fits: each that could be made has been rejected, or holds two of one slot.")
         return looks
 
-    def _best(self, plan: Plan) -> tuple[float, list[int]] | None:
-        """The plan's best unseen look, and its merit: its score, less the cost of wearing its base again."""
-        looks: Integers = np.array([self._pinned], np.intp)
-        merits: Floats = np.zeros(1)
-        # Extras come after the base, so a beam wider than the looks so far always holds an unseen base.
-        width = BEAM + len(self._seen)
-        defining = len(plan.base) or len(plan.usual)
-        for step, pool in enumerate([*plan.base, *plan.usual], 1):
-            slot = self._slot(pool)
-            if looks.size:
-                options = (merits[:, None] + slot.gains(looks) - self._cost(pool)).ravel()
-                kept = best_first(options, width)
-                looks, merits = np.column_stack([looks[kept // len(pool)], pool[kept % len(pool)]]), options[kept]
-            else:
-                ease = self._scorer.graph.connectedness(self._pieces.neighbours, pool) - self._cost(pool)
-                openers = pool[best_first(ease, max(OPENERS, width))]
-                looks, merits = openers[:, None], -self._cost(openers)
-            if step == defining:
-                unseen = [self._identity(look, plan) not in self._seen for look in looks.tolist()]
-                looks, merits = looks[unseen], merits[unseen]
-                if not len(looks):
-                    return None
-        look = looks[0].tolist()
-        if self._identity(look, plan) in self._seen:
+    def _best(
+        self, pinned: list[int], plan: Plan, cost: Cost, seen: set[frozenset[int]], effort: Effort
+    ) -> tuple[float, list[int]] | None:
+        """The plan's best new look, and its merit: its score, less the cost of the pieces that it needs."""
+
+        def is_new(look: list[int]) -> bool:
+            base_is_open = not self._is_extra[look[len(pinned) :]].all()
+            refused = self._base(look) in self._rejected_bases if base_is_open else frozenset(look) in self._rejected
+            return not refused and self._identity(look[len(pinned) :], plan) not in seen
+
+        def search(pools: Sequence[Integers]) -> list[int] | None:
+            if len(pinned) + len(pools) < 2 or not pools:
+                return pinned if len(pinned) > 1 and is_new(pinned) else None
+            costs, defining = [cost(pool) for pool in pools], len(plan.needed) or len(pools)
+            problem = Problem(pinned, pools, costs, self._twins, self._catalogue.prices, self._budget, defining, is_new)
+            if self._scorer.by_spread:
+                return exhaustive(self._scorer, problem, effort.enumerated)
+            # Wider than the looks that are ruled out, so that it always holds a new one if there is any.
+            return beam(self._scorer, problem, effort.beam + len(seen) + len(self._rejected_bases))
+
+        look, optional = search([*plan.needed, *plan.usual]), plan.occasional
+        if look is None and self._budget is not None and plan.usual:  # The budget comes before habit.
+            look, optional = search(plan.needed), [*plan.usual, *plan.occasional]
+        if look is None:
             return None
-        score, look = self._with_extras(look, plan.occasional)
-        base = np.array(look[len(self._pinned) :][: len(plan.base)], np.intp)
-        return score - float(self._cost(base).mean() if len(base) else 0), look
+        filled = zip(plan.needed, look[len(pinned) :], strict=False)
+        dues = sum(float(cost(pool)[np.searchsorted(pool, item)]) for pool, item in filled) / max(1, len(plan.needed))
+        score, look = self._with_extras(look, optional, cost)
+        return score - dues, look
 
-    def _with_extras(self, look: list[int], pools: Sequence[Integers]) -> tuple[float, list[int]]:
+    def _with_extras(self, look: list[int], pools: Sequence[Integers], cost: Cost) -> tuple[float, list[int]]:
         """Add an item from each pool where that raises the score."""
-        first, second = np.array(list(combinations(look, 2))).T
-        total, pairs = float(self._scorer.parts(self._pieces, first, second).sum()), len(first)
+        score = float(self._scorer.completions(look[:-1], np.array(look[-1:]))[0])
         for pool in pools:
-            gains = self._slot(pool).gains(np.array([look]))[0]
-            costs = self._cost(pool)
-            best = int((gains - costs).argmax())
-            if gains[best] / len(look) > total / pairs:
-                total, pairs, look = total + float(gains[best]), pairs + len(look), [*look, int(pool[best])]
-        return total / pairs, look
+            scores = self._scorer.extensions(look, score, pool)
+            if self._budget is not None:
+                scores[
+                    self._catalogue.prices[pool] > self._budget + 1e-6 - self._catalogue.prices[look].sum()
+                ] = -np.inf
+            best = int((scores - cost(pool) / len(look)).argmax())
+            if scores[best] > score and frozenset([*look, int(pool[best])]) not in self._rejected:
+                score, look = float(scores[best]), [*look, int(pool[best])]
+        return score, look
 
-    def _identity(self, look: list[int], plan: Plan) -> frozenset[int]:
-        """Two looks are the same unless their base differs, or, where that is all pinned, their usual extras."""
-        return frozenset(self._designs[look[len(self._pinned) :][: len(plan.base) or len(plan.usual)]].tolist())
+    def _identity(self, chosen: list[int], plan: Plan) -> frozenset[int]:
+        """Looks differ by the pieces that they need or, where all of those are pinned, by their usual extras."""
+        return frozenset(self.designs[chosen[: len(plan.needed) or len(plan.usual)]].tolist())
 
-    def _cost(self, items: Integers) -> Floats:
-        return WORN_AGAIN * self._wears[self._designs[items]].astype(np.float64)
+    def _base(self, look: Iterable[int]) -> frozenset[int]:
+        return frozenset(item for item in look if not self._is_extra[item])
 
-    def _slot(self, pool: Integers) -> Slot:
-        slot = Slot(pool, lambda rows, columns: self._scorer.affinity(self._pieces, rows, columns))
-        return self._slots.setdefault(pool.tobytes(), slot)
+    def _check_budget(self, pinned: list[int], plans: Sequence[Plan]) -> None:
+        if self._budget is None:
+            return
+        prices = self._catalogue.prices
+        if unpriced := [self._catalogue.ids[item] for item in pinned if np.isnan(prices[item])]:
+            raise NoLookError(f"{unpriced[0]} has no price, so no look with it can be held to a budget.")
+        cheapest = prices[pinned].sum() + min(sum(prices[pool].min() for pool in plan.needed) for plan in plans)
+        if cheapest > self._budget + 1e-6:
+            raise NoLookError(f"No look fits the budget of {self._budget:.2f}: the cheapest costs {cheapest:.2f}.")
 
 
-def _designs(catalogue: Catalogue) -> Integers:
-    """A number per item, shared by recolours of one style and by items that have the same photo."""
+class Spread:
+    """Shares a catalogue's looks out among its items, so that one shoe is not in all of them."""
+
+    GENTLY = 3.0
+    """The merit that an item has lost by the time it reaches its cap."""
+
+    def __init__(self, designs: Integers, styled: Integers, looks_each: int) -> None:
+        self._designs, self._total = designs, len(styled) * looks_each
+        self._uses = np.bincount(designs[styled], minlength=len(designs)) * float(looks_each)  # Its own looks count.
+
+    def cost(self, pool: Integers) -> Floats:
+        """The cap is 2.5% of the looks for a pool of 500, 17% for one of 10, and never under 1.5 fair shares."""
+        choices = len(np.unique(self._designs[pool]))
+        filled = self._uses[self._designs[pool]] / max(1, int(self._total * max(0.55 / choices**0.5, 1.5 / choices)))
+        return filled * np.where(filled >= 1, WORN_AGAIN, self.GENTLY)
+
+    def record(self, chosen: Sequence[int]) -> None:
+        self._uses[self._designs[list(chosen)]] += 1
+
+
+def _numbered(keys: Iterable[object]) -> Integers:
     numbers: dict[object, int] = {}
-    keys = zip(catalogue.styles, catalogue.photos.tolist(), catalogue.categories.tolist(), strict=True)
-    return np.array(
-        [numbers.setdefault((style or photo, category), len(numbers)) for style, photo, category in keys], np.intp
-    )
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)

@@ -4,15 +4,14 @@ A node is a worn item and an edge counts the outfits that two share. Any item st
 worn neighbours. Two items' term is the log of how much more often those were worn together than chance.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from modiste.arrays import Floats, Integers, unit
+from modiste.arrays import Floats, Integers, chunks, unit
+from modiste.outfits.edges import Sparse, count_pairs
 
 NEIGHBOURS = 30
 TEMPERATURE = 0.1
@@ -40,21 +39,15 @@ class CompositionGraph:
     categories: Integers
     wears: Floats
     """(nodes,) the share of outfits that each is in."""
-    edge_starts: Integers
-    edge_ends: Integers
-    edge_shares: Floats
-    """With the two above, a CSR matrix of the share of outfits that hold both nodes."""
+    edges: Sparse
+    """(nodes, nodes): the share of outfits that hold both. Rejected looks count against."""
 
     @classmethod
-    def build(cls, vectors: Floats, categories: Integers, outfits: Sequence[Integers]) -> Self:
-        owners = np.repeat(np.arange(len(outfits)), [len(outfit) for outfit in outfits])
-        wearing = csr_array((np.ones(len(owners), np.float32), (owners, np.concatenate(outfits))))
-        edges = csr_array(wearing.T @ wearing / len(outfits))
-        wears = edges.diagonal()
-        edges.setdiag(0)
-        edges.eliminate_zeros()
-        centre = vectors.mean(axis=0)
-        return cls(unit(vectors - centre), centre, categories, wears, edges.indptr, edges.indices, edges.data)
+    def build(cls, vectors: Floats, categories: Integers, worn: csr_array, weights: Floats) -> Self:
+        """From (outfits, nodes) `worn`, and each outfit's weight, which is negative if it was rejected."""
+        shares = weights / np.abs(weights).sum()
+        centre, wears = vectors.mean(axis=0), (np.abs(shares) @ worn).astype(np.float32)
+        return cls(unit(vectors - centre), centre, categories, wears, Sparse.of(count_pairs(worn, shares)))
 
     def place(self, vectors: Floats, categories: Integers) -> Neighbours:
         nodes = np.zeros((len(vectors), NEIGHBOURS), np.int32)
@@ -62,7 +55,7 @@ class CompositionGraph:
         for category in np.intersect1d(categories, self.categories):
             worn, items = np.flatnonzero(self.categories == category), np.flatnonzero(categories == category)
             count, directions = min(NEIGHBOURS, len(worn)), self.directions[worn]
-            for rows in _chunks(items):
+            for rows in chunks(items, CHUNK):
                 likeness = unit(vectors[rows] - self.centre) @ directions.T
                 nearest = np.argpartition(-likeness, count - 1, axis=1)[:, :count]
                 # A much-worn neighbour has more to tell, but only by the root of its wears.
@@ -74,7 +67,7 @@ class CompositionGraph:
     def match(self, placed: Neighbours, first: Integers, second: Integers) -> Floats:
         """The term for each item of `first` with the item of `second` in the same place."""
         lift = np.empty(len(first), np.float32)
-        for rows in _chunks(np.unique(first)):
+        for rows in chunks(np.unique(first), CHUNK):
             pairs = np.flatnonzero((first >= rows[0]) & (first <= rows[-1]))
             company = self._company(placed, rows)[
                 np.searchsorted(rows, first[pairs])[:, None], placed.nodes[second[pairs]]
@@ -85,16 +78,18 @@ class CompositionGraph:
     def match_all(self, placed: Neighbours, rows: Integers, columns: Integers) -> Floats:
         """(rows, columns)"""
         spread = self._spread(placed, columns)
-        lift = np.vstack([(spread @ self._company(placed, chunk).T).T for chunk in _chunks(rows)])
+        lift = np.vstack([(spread @ self._company(placed, chunk).T).T for chunk in chunks(rows, CHUNK)])
         return _term(lift, placed.weights[rows, :1] * placed.weights[columns, 0])
 
-    def connectedness(self, placed: Neighbours, items: Integers) -> Floats:
-        """How much each item's neighbours are worn."""
-        return (placed.weights[items] * self.wears[placed.nodes[items]] ** 2).sum(axis=1)
+    def likeness(self, placed: Neighbours, items: Integers) -> csr_array:
+        """(items, nodes): 1 for each item's nearest node, and less for its other neighbours."""
+        closeness = placed.weights[items] * np.sqrt(self.wears[placed.nodes[items]])
+        closeness /= np.maximum(closeness.max(axis=1, keepdims=True), 1e-12)
+        return self._spread(Neighbours(placed.nodes[items], closeness), np.arange(len(items)))
 
     def _company(self, placed: Neighbours, items: Integers) -> Floats:
         """(items, nodes): how often each node is worn with each item's neighbours."""
-        return (self._spread(placed, items) @ self._edges).toarray()
+        return (self._spread(placed, items) @ self.edges.matrix).toarray()
 
     def _spread(self, placed: Neighbours, items: Integers) -> csr_array:
         starts = np.arange(len(items) + 1, dtype=np.int32) * placed.nodes.shape[1]
@@ -102,14 +97,8 @@ class CompositionGraph:
             (placed.weights[items].ravel(), placed.nodes[items].ravel(), starts), (len(items), len(self.wears))
         )
 
-    @cached_property
-    def _edges(self) -> csr_array:
-        return csr_array((self.edge_shares, self.edge_ends, self.edge_starts), (len(self.wears),) * 2)
-
 
 def _term(lift: Floats, evidence: Floats) -> Floats:
-    return np.where(evidence > 0, WEIGHT * np.log((lift + PRIOR) / (1 + PRIOR)), 0).astype(np.float32)
-
-
-def _chunks(items: Integers) -> list[Integers]:
-    return [items[start : start + CHUNK] for start in range(0, len(items), CHUNK)]
+    return np.where(evidence > 0, WEIGHT * np.log((np.maximum(lift, -0.8 * PRIOR) + PRIOR) / (1 + PRIOR)), 0).astype(
+        np.float32
+    )

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from modiste.arrays import Floats, Integers
-from modiste.outfits.scorer import Pieces, Scorer
+from modiste.outfits.scorer import Scorer
 from modiste.records import Look, Pair, Parts
 
 RANDOM_LOOKS = 4000
@@ -18,41 +18,38 @@ Slot = tuple[int, int]
 
 
 class Judge:
-    """A look's score is the mean of its pairs' terms, so each pair and each part has its own share of it."""
+    """Each pair and each part has its own share of a look's score."""
 
-    def __init__(self, scorer: Scorer, pieces: Pieces, ids: Sequence[str], stocked: int | None = None) -> None:
-        """Rows of `pieces` past `stocked` are guests: photos that are not in the library."""
-        self.scorer, self.pieces, self._ids, self._stocked = scorer, pieces, ids, stocked
+    def __init__(self, scorer: Scorer, ids: Sequence[str], stocked: int | None = None) -> None:
+        """The scorer's rows past `stocked` are guests: photos that are not in the library."""
+        self.scorer, self.ids, self._stocked = scorer, ids, stocked
         self._draws: dict[Slot, tuple[Integers, Integers]] = {}
         self._blocks: dict[tuple[int, int], Floats] = {}
         self._baselines: dict[tuple[int, ...], Floats] = {}
 
-    def with_guests(self, guests: Pieces, names: Sequence[str]) -> "Judge":
-        return Judge(self.scorer, Pieces.join([self.pieces, guests]), [*self._ids, *names], len(self._ids))
-
     def looks(self, outfits: Sequence[Sequence[int]]) -> list[Look]:
-        """Each outfit is two or more distinct rows of `pieces`, in any order."""
+        """Each outfit is two or more distinct rows of the scorer, in any order."""
         pairs = [list(combinations(outfit, 2)) for outfit in outfits]
         ends = np.sort(np.array([pair for group in pairs for pair in group], np.intp).reshape(-1, 2), axis=1)
-        distinct, place = np.unique(ends @ [len(self._ids), 1], return_inverse=True)
-        terms = self.scorer.parts(self.pieces, *np.divmod(distinct, len(self._ids)))[place]
+        distinct, place = np.unique(ends @ [len(self.ids), 1], return_inverse=True)
+        terms = self.scorer.terms(*np.divmod(distinct, len(self.ids)))[place]
         looks, start = [], 0
         for outfit, group in zip(outfits, pairs, strict=True):
             # Shares are rounded first, so that what is shown adds up whatever the order of the items.
-            shares = (terms[start : start + len(group)] / len(group)).round(6)
+            shares = self.scorer.shares(terms[start : start + len(group)]).round(6)
             start += len(group)
             parts = shares.sum(axis=0).round(6).tolist()
             score = round(sum(parts), 6)
             explained = tuple(
-                Pair((self._ids[a], self._ids[b]), round(sum(share), 6), Parts(*share))
+                Pair((self.ids[a], self.ids[b]), round(sum(share), 6), Parts(*share))
                 for (a, b), share in zip(group, shares.tolist(), strict=True)
             )
-            ids = tuple(self._ids[item] for item in outfit)
+            ids = tuple(self.ids[item] for item in outfit)
             looks.append(Look(ids, score, Parts(*parts), self._percentile(score, outfit), explained))
         return looks
 
     def _percentile(self, score: float, outfit: Sequence[int]) -> float:
-        categories = tuple(sorted(self.pieces.categories[list(outfit)].tolist()))
+        categories = tuple(sorted(self.scorer.categories[list(outfit)].tolist()))
         if categories not in self._baselines:
             self._baselines[categories] = self._random_scores(categories)
         baseline = self._baselines[categories]
@@ -61,19 +58,19 @@ class Judge:
 
     def _random_scores(self, categories: tuple[int, ...]) -> Floats:
         slots = [(category, categories[:place].count(category)) for place, category in enumerate(categories)]
-        total = np.zeros(RANDOM_LOOKS, np.float32)
+        terms = []
         for a, b in combinations(slots, 2):
             (rows, row_picks), (columns, column_picks) = self._draw(a), self._draw(b)
             if (a[0], b[0]) not in self._blocks:
-                self._blocks[a[0], b[0]] = self.scorer.affinity(self.pieces, rows, columns)
-            total += self._blocks[a[0], b[0]][row_picks, column_picks]
-        return np.sort(total / (len(slots) * (len(slots) - 1) / 2))
+                self._blocks[a[0], b[0]] = self.scorer.blocks(rows, columns)
+            terms.append(self._blocks[a[0], b[0]][:, row_picks, column_picks])
+        return np.sort(self.scorer.shares(np.array(terms)).sum(axis=(0, 1)))
 
     def _draw(self, slot: Slot) -> tuple[Integers, Integers]:
         """The category's sample, and which of it fills this slot in each random look."""
         if slot not in self._draws:
             category, repeat = slot
-            pool = np.flatnonzero(self.pieces.categories == category)
+            pool = np.flatnonzero(self.scorer.categories == category)
             if self._stocked is not None and pool[0] < self._stocked:
                 pool = pool[pool < self._stocked]
             random = np.random.default_rng(category)

@@ -1,134 +1,182 @@
-"""From stored outfits to learned taste."""
+"""From stored outfits to lessons."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
+from filelock import FileLock, Timeout
 
-from modiste.arrays import Integers
 from modiste.errors import InputError, NotLearnedError
-from modiste.outfits.attributes import CATEGORIES, attribute_inputs, colour_waves
-from modiste.outfits.composition_graph import CompositionGraph
-from modiste.outfits.scorer import Scorer
-from modiste.outfits.taste import Taste, piece_keys, split_keys
-from modiste.progress import Progress
-from modiste.records import LearnReport, Outfit, Skipped
-from modiste.sources.folders import readable
-from modiste.sources.outfits import Placed, read_outfit_file
-from modiste.store.catalogue import Catalogue
-from modiste.store.folder import Folder
-from modiste.store.outfits import read_outfits, store_outfits
+from modiste.outfits.history import History
+from modiste.outfits.learned_taste import LearnedTaste
+from modiste.outfits.lessons import InstinctLesson, L, LearnedLesson, PaperLesson, Shelf
+from modiste.outfits.paper_taste import PaperTaste, embed
+from modiste.partition.attributes import CATEGORIES
+from modiste.partition.pixel_encoders import framed
+from modiste.partition.recolouring import recolour
+from modiste.progress import Progress, silent
+from modiste.records import Category, LearnReport, Method
+from modiste.store.bundles import DamagedBundleError, load_bundle, save_bundle
+from modiste.store.outfits import read_outfits
 
 RECIPE = 1
 """Raise this when training changes, so that `learn` trains again on the same outfits."""
-MAX_PIECES = 30
-LEAST_OUTFITS = 2
+DEFAULT_MINUTES = 10.0
+MOST_PICTURES = 20_000
+"""The most of one category's items that the paper's network trains on: 1.3 GB of pixels."""
+
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class History:
-    """Outfits, as rows of the distinct pieces in them."""
-
-    keys: Integers
-    outfits: list[Integers]
-    periods: Integers
-
-    @classmethod
-    def of(cls, outfits: Sequence[Outfit], catalogue: Catalogue) -> "History":
-        """Items that the library lacks are left out, and so is an outfit that this leaves with one piece."""
-        keys, positions = piece_keys(catalogue), catalogue.positions
-        known = [(outfit, [positions[id] for id in outfit.items if id in positions]) for outfit in outfits]
-        usable = [(outfit, worn) for outfit, items in known if len(worn := list(dict.fromkeys(keys[items]))) > 1]
-        if len(usable) < LEAST_OUTFITS:
+def learn(shelf: Shelf, method: Method, seed: int, minutes: float | None, progress: Progress) -> LearnReport:
+    """Bring a method's lesson up to date with the stored outfits."""
+    with _alone(shelf):
+        if (history := _history(shelf)) is None:
             raise InputError(
-                f"Learning needs {LEAST_OUTFITS} outfits that each hold two of this library's items, and there "
-                f"{'is 1' if usable else 'are none'}. Give `modiste learn` a table with `outfit` and `item` columns."
+                "There are no outfits to learn from. Give `modiste learn` a table with `outfit` and `item` columns, "
+                "or approve some looks. `modiste compose` works without any."
             )
-        distinct = np.unique(np.concatenate([worn for _, worn in usable]))
-        periods = np.unique([_season(outfit.date) for outfit, _ in usable], return_inverse=True)[1]
-        return cls(distinct, [np.searchsorted(distinct, worn) for _, worn in usable], periods)
-
-    def signature(self, seed: int) -> str:
-        arrays: list[ArrayLike] = [
-            [RECIPE, seed],
-            self.keys,
-            self.periods,
-            [len(outfit) for outfit in self.outfits],
-            *self.outfits,
-        ]
-        return hashlib.sha256(np.concatenate(arrays).tobytes()).hexdigest()
+        if method is Method.PAPER:
+            return _learn_paper(shelf, history, seed, minutes, progress)
+        return _learn_default(shelf, history, seed, progress)
 
 
-def learn(
-    folder: Folder,
-    catalogue: Catalogue,
-    kind: str,
-    source: Path | Iterable[Outfit] | None,
-    seed: int,
-    progress: Progress,
-) -> LearnReport:
-    added, skipped = (0, []) if source is None else _store(folder, catalogue, source)
-    with folder.reading() as db:
-        history = History.of(read_outfits(db), catalogue)
-    earlier = None
-    with suppress(NotLearnedError):
-        earlier = Taste.load(folder.path, kind)
-    trained = earlier is None or earlier.signature != history.signature(seed)
-    taste = fit(history, catalogue, kind, seed, progress) if trained or earlier is None else earlier
-    if trained or not np.isin(piece_keys(catalogue), taste.keys).all():
-        taste.covering(catalogue).save(folder.path)
-    return LearnReport(added, len(history.outfits), len(history.keys), trained, tuple(skipped))
+def unlearn(shelf: Shelf, progress: Progress) -> None:
+    """After outfits are taken out, learn again whatever had been learned from them."""
+    with _alone(shelf):
+        history = _history(shelf)
+        for name in ("default", "paper"):
+            if history is None:
+                shelf.path(name).unlink(missing_ok=True)
+            elif shelf.path(name).exists() and name == "default":
+                _learn_default(shelf, history, 0, progress)
+            elif shelf.path(name).exists():
+                _learn_paper(shelf, history, None, None, progress)
 
 
-def fit(history: History, catalogue: Catalogue, kind: str, seed: int, progress: Progress) -> Taste:
-    from modiste.outfits.training import train
-
-    photos, categories = split_keys(history.keys)
-    features, waves = catalogue.features.take(photos), colour_waves(np.random.default_rng(seed))
-    maps = train(attribute_inputs(features, waves), categories, history.outfits, history.periods, seed, progress)
-    scorer = Scorer(CompositionGraph.build(features.vectors, categories, history.outfits), maps, waves)
-    held = np.concatenate([np.unique(categories[outfit]) for outfit in history.outfits])
-    habits = np.bincount(held, minlength=len(CATEGORIES)) / len(history.outfits)
-    return Taste(kind, history.signature(seed), scorer, habits, history.keys, scorer.pieces(features, categories))
+def export_taste(shelf: Shelf, path: Path) -> None:
+    if (lesson := shelf.load("default", LearnedLesson)) is None:
+        raise NotLearnedError("This library has learned no outfits, so it has no taste to export.")
+    save_bundle(path, lesson.portable())
 
 
-def _store(folder: Folder, catalogue: Catalogue, source: Path | Iterable[Outfit]) -> tuple[int, list[Skipped]]:
-    if isinstance(source, Path):
-        (placed, skipped), name = read_outfit_file(source), readable(source.resolve())
-    else:
-        placed, skipped, name = (
-            [Placed(o, (f"outfit {n}",) * len(o.items)) for n, o in enumerate(source, 1)],
-            [],
-            "Python",
+def borrow_taste(shelf: Shelf, path: Path) -> LearnReport:
+    try:
+        lesson = load_bundle(path, LearnedLesson).portable()
+        if lesson.kind != shelf.kind:
+            raise InputError(f"The taste in {path} was learned with another image model than this library's.")
+        lesson.taste.terms(
+            lesson.taste.prepare(shelf.shots(shelf.keys[:1])), *np.zeros((2, len(shelf.keys[:1])), np.intp)
         )
-    kept = []
-    for outfit, places in placed:
-        known = {id for id in outfit.items if id in catalogue.positions}
-        skipped += [
-            Skipped(where, f"no item has the id {id!r}")
-            for id, where in zip(outfit.items, places, strict=True)
-            if id not in known
-        ]
-        if len(known) >= 2 and len(outfit.items) <= MAX_PIECES:
-            kept.append(outfit)
-        else:
-            skipped.append(
-                Skipped(
-                    places[0] if places else name,
-                    f"an outfit needs 2 to {MAX_PIECES} known items, and this has {len(known)}",
-                )
-            )
-    if not kept:
-        cause = f" ({skipped[0].where}: {skipped[0].reason})" if skipped else ""
-        raise InputError(f"None of the outfits given holds two of this library's items{cause}.")
-    with folder.writing() as db:
-        return store_outfits(db, kept, name), skipped
+    except (DamagedBundleError, ValueError, IndexError):
+        raise InputError(f"{path} is not a taste written by `modiste export --taste`.") from None
+    with _alone(shelf):
+        shelf.save("borrowed", lesson)
+    return LearnReport(0, lesson.outfits, len(lesson.taste.graph.wears), trained=True)
 
 
-def _season(date: str | None) -> str:
-    """The half of the year, where the date says."""
-    return "" if date is None else date[:4] + ("" if len(date) < 7 else "a" if date[5:7] <= "06" else "b")
+def fit_default(
+    shelf: Shelf, history: History, seed: int, progress: Progress = silent, independent: bool = True
+) -> LearnedLesson:
+    shots = shelf.shots(history.keys)
+    recoloured = recolour(shots, history.keys, shelf.encoder(), shelf.path(f"recoloured-{shelf.kind}"), progress)
+    taste = LearnedTaste.fit(history, shots, recoloured, seed, progress, independent)
+    signature = history.signature(RECIPE, seed)
+    return LearnedLesson(taste, shelf.kind, signature, len(history.outfits), history.habits, history.keys[:0], {})
+
+
+def recount_paper(shelf: Shelf, lesson: PaperLesson, history: History, seed: int) -> PaperLesson:
+    """The paper's graph and map for other outfits, on an embedding that is already trained."""
+    keys = np.unique(shelf.keys)
+    embedded = lesson.pieces_for(keys, shelf.shots)
+    taste = PaperTaste.fit(lesson.taste.encoders, embedded, keys, history, seed)
+    return replace(
+        lesson,
+        taste=taste,
+        outfits=len(history.outfits),
+        habits=history.habits,
+        keys=keys,
+        pieces=taste.placed(embedded),
+    )
+
+
+def _learn_default(shelf: Shelf, history: History, seed: int, progress: Progress) -> LearnReport:
+    earlier = _readable(shelf, "default", LearnedLesson)
+    current = earlier if earlier and earlier.signature == history.signature(RECIPE, seed) else None
+    instinct = _readable(shelf, "instinct", InstinctLesson) if current else None
+    if not (current and instinct and np.isin(shelf.keys, current.keys).all()):
+        lesson = current or fit_default(shelf, history, seed, progress)
+        shelf.save("instinct", instinct or shelf.fresh_instinct())
+        shelf.save("default", lesson)
+    return LearnReport(0, len(history.outfits), len(history.keys), trained=current is None)
+
+
+def _learn_paper(
+    shelf: Shelf, history: History, seed: int | None, minutes: float | None, progress: Progress
+) -> LearnReport:
+    """With no `minutes`, a network that is trained stays as it is, and one that is not gets the default."""
+    from modiste.partition.pixel_training import Trainee
+
+    earlier, keys = _readable(shelf, "paper", PaperLesson), np.unique(shelf.keys)
+    groups = {category: keys[keys % len(CATEGORIES) == code] for code, category in enumerate(CATEGORIES)}
+    groups = {c: own for c, own in groups.items() if len(own) and c not in (Category.FABRIC, Category.OTHER)}
+    if not groups:
+        raise InputError("The paper's method needs garments, and this library has only fabrics and other things.")
+    roots = sum(len(own) ** 0.5 for own in groups.values())
+    encoders, losses = {}, {}
+    for done, (category, own) in enumerate(groups.items()):
+        progress("Training networks", done, len(groups))
+        trainee = Trainee.open(shelf.path(f"networks/{category}"), seed)
+        seconds = 60 * (minutes or DEFAULT_MINUTES) * len(own) ** 0.5 / roots
+        finished = minutes is None and earlier and category in earlier.taste.encoders and trainee.snapshot.steps
+        if not finished and trainee.wants_more(len(own), seconds):
+            shots = shelf.shots(np.random.default_rng(0).permutation(own)[:MOST_PICTURES])
+            trainee.train(np.stack([framed(shots, row) for row in range(len(shots))]), shots.features.palettes, seconds)
+        encoders[str(category)], snapshot = trainee.encoders(), trainee.snapshot
+        losses[str(category)] = {**snapshot.losses, "steps": snapshot.steps, "seconds": snapshot.seconds}
+        seed = snapshot.seed
+    progress("Training networks", len(groups), len(groups))
+
+    networks = f"{seed} {[own['steps'] for own in losses.values()]}"
+    signature = f"{networks}/{history.signature(RECIPE, *keys.tolist())}"
+    trained = earlier is None or earlier.signature != signature
+    if trained:
+        same_networks = earlier and earlier.signature.startswith(f"{networks}/")
+        embedded = (
+            earlier.pieces_for(keys, shelf.shots) if earlier and same_networks else embed(encoders, shelf.shots(keys))
+        )
+        taste = PaperTaste.fit(encoders, embedded, keys, history, seed or 0)
+        lesson = PaperLesson(
+            taste, shelf.kind, signature, len(history.outfits), history.habits, keys, taste.placed(embedded)
+        )
+        shelf.save("paper", lesson)
+    return LearnReport(0, len(history.outfits), len(history.keys), trained, losses=losses)
+
+
+def _history(shelf: Shelf) -> History | None:
+    with shelf.folder.reading() as db:
+        return History.of(read_outfits(db), shelf.catalogue)
+
+
+def _readable(shelf: Shelf, name: str, kind: type[L]) -> L | None:
+    with suppress(NotLearnedError):
+        return shelf.load(name, kind)
+    return None
+
+
+@contextmanager
+def _alone(shelf: Shelf) -> Iterator[None]:
+    """One learner at a time, so that a slow one cannot write over what a later one learned."""
+    lock = FileLock(shelf.folder.path / "learning.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.info("Waiting for another `learn` on this library to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

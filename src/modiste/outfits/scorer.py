@@ -1,68 +1,120 @@
-"""The default scorer: a graph term and one term per attribute, for every pair of items."""
+"""The one scorer contract: a graph term and one term per attribute, for every pair of items."""
 
+from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import combinations
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from modiste.arrays import Floats, Integers
-from modiste.outfits.attributes import ATTRIBUTES, attribute_inputs
-from modiste.outfits.composition_graph import CompositionGraph, Neighbours
-from modiste.outfits.matching_map import AttributeMap
-from modiste.store.photos import Features
+from modiste.arrays import Floats, Integers, chunks
+from modiste.partition.shots import Shots
 
-PAIRS_AT_ONCE = 50_000
+Pieces = Mapping[str, NDArray[Any]]
+"""Items as one taste sees them: arrays with a row each, among them `categories`."""
 
-
-class Pieces(NamedTuple):
-    """Items as the scorer sees them, a row each."""
-
-    categories: Integers
-    nodes: Integers
-    weights: Floats
-    colour: Floats
-    shape: Floats
-    texture: Floats
-
-    @property
-    def neighbours(self) -> Neighbours:
-        return Neighbours(self.nodes, self.weights)
-
-    def take(self, rows: Integers) -> "Pieces":
-        return Pieces._make(column[rows] for column in self)
-
-    @staticmethod
-    def join(parts: Sequence["Pieces"]) -> "Pieces":
-        return Pieces._make(map(np.concatenate, zip(*parts, strict=True)))
+KEPT_NUMBERS = 40_000_000
+"""The most affinities held for reuse."""
+ROWS_AT_ONCE = 512
 
 
-@dataclass(frozen=True)
+class Taste(Protocol):
+    """Something that has an opinion of pairs. Terms come in the order graph, colour, shape, texture."""
+
+    def prepare(self, shots: Shots) -> Pieces: ...
+
+    def terms(self, pieces: Pieces, first: Integers, second: Integers) -> Floats:
+        """(pairs, 4), for each item of `first` with the item of `second` in the same place."""
+
+    def blocks(self, pieces: Pieces, rows: Integers, columns: Integers) -> Sequence[Floats | float]:
+        """Four (rows, columns) arrays, where the columns are all of one category. 0.0 stands for all zeros."""
+
+    def backing(self, pieces: Pieces, items: Integers) -> list[int]:
+        """The ids of the stored outfits that speak most for these items together."""
+
+
+class Voice(NamedTuple):
+    weight: float
+    taste: Taste
+    pieces: Pieces
+
+
 class Scorer:
-    graph: CompositionGraph
-    maps: Mapping[str, AttributeMap]
-    waves: Floats
+    """A weighted sum of tastes, over a fixed list of items.
 
-    def pieces(self, features: Features, categories: Integers) -> Pieces:
-        inputs = attribute_inputs(features, self.waves)
-        codes = (self.maps[name].encode(inputs[name], categories) for name in ATTRIBUTES)
-        return Pieces(categories, *self.graph.place(features.vectors, categories), *codes)
+    A look's score is the mean of its pairs' terms. With `by_spread`, each part's mean is divided by its
+    standard deviation plus 1, as in Eq. 9, so that one strong pair cannot carry a look.
+    """
 
-    def parts(self, pieces: Pieces, first: Integers, second: Integers) -> Floats:
-        """(pairs, 4): the graph, colour, shape and texture terms of each pair."""
-        terms = np.empty((len(first), 1 + len(ATTRIBUTES)))
-        terms[:, 0] = self.graph.match(pieces.neighbours, first, second)
-        for start in range(0, len(first), PAIRS_AT_ONCE):
-            span = slice(start, start + PAIRS_AT_ONCE)
-            for column, name in enumerate(ATTRIBUTES, 1):
-                terms[span, column] = self.maps[name].match(
-                    getattr(pieces, name), pieces.categories, first[span], second[span]
-                )
-        return terms
+    def __init__(self, voices: Sequence[Voice], by_spread: bool = False) -> None:
+        self.voices, self.by_spread = voices, by_spread
+        self.categories: Integers = voices[0].pieces["categories"]
+        self._members = {
+            int(category): np.flatnonzero(self.categories == category) for category in np.unique(self.categories)
+        }
+        self._kept: OrderedDict[tuple[int, int], Floats] = OrderedDict()
+        self._most_kept = KEPT_NUMBERS // max(map(len, self._members.values()), default=1)
 
-    def affinity(self, pieces: Pieces, rows: Integers, columns: Integers) -> Floats:
-        """(rows, columns): the sum of each pair's terms. The columns are all of one category."""
-        total = self.graph.match_all(pieces.neighbours, rows, columns)
-        for name in ATTRIBUTES:
-            total += self.maps[name].match_all(getattr(pieces, name), pieces.categories, rows, columns)
+    def with_guests(self, shots: Shots) -> "Scorer":
+        """The same, with rows at the end for photos that are not in the library."""
+        voices = [voice._replace(pieces=joined([voice.pieces, voice.taste.prepare(shots)])) for voice in self.voices]
+        return Scorer(voices, self.by_spread)
+
+    def terms(self, first: Integers, second: Integers) -> Floats:
+        """(pairs, 4)"""
+        return np.sum(
+            [weight * taste.terms(pieces, first, second) for weight, taste, pieces in self.voices], axis=0, dtype=float
+        )
+
+    def blocks(self, rows: Integers, columns: Integers) -> Floats:
+        """(4, rows, columns), where the columns are all of one category."""
+        total = np.zeros((4, len(rows), len(columns)), np.float32)
+        for weight, taste, pieces in self.voices:
+            for part, block in zip(total, taste.blocks(pieces, rows, columns), strict=True):
+                part += weight * block
         return total
+
+    def shares(self, terms: Floats) -> Floats:
+        """From one look's (pairs, 4, ...) terms to what each adds to its score."""
+        return terms / (len(terms) * (terms.std(axis=0) + 1 if self.by_spread else 1))
+
+    def affinity(self, items: Integers, pool: Integers) -> Floats:
+        """(items, pool): the sum of each pair's four terms. The pool is sorted, and all of one category."""
+        category = int(self.categories[pool[0]])
+        members = self._members[category]
+        found = {item: self._kept.pop((item, category), None) for item in items.tolist()}
+        for rows in chunks(np.array([item for item, row in found.items() if row is None], np.intp), ROWS_AT_ONCE):
+            found.update(zip(rows.tolist(), map(np.copy, self.blocks(rows, members).sum(axis=0)), strict=True))
+        self._kept.update(((item, category), row) for item, row in found.items() if row is not None)
+        while len(self._kept) > self._most_kept:
+            self._kept.popitem(last=False)
+        table = np.array([found[item] for item in items.tolist()], np.float32).reshape(len(items), len(members))
+        return table if len(pool) == len(members) else table[:, np.searchsorted(members, pool)]
+
+    def completions(self, given: Sequence[int], candidates: Integers) -> Floats:
+        """The score of the look that each candidate, of any category, makes with the `given` items."""
+        rows, scores = np.array(given, np.intp), np.empty(len(candidates))
+        fixed = self.terms(*np.array(list(combinations(given, 2))).T) if len(given) > 1 else np.zeros((0, 4))
+        for category in np.unique(self.categories[candidates]):
+            among = self.categories[candidates] == category
+            pool, place = np.unique(candidates[among], return_inverse=True)
+            terms = np.concatenate(
+                [np.repeat(fixed[..., None], len(pool), axis=2), self.blocks(rows, pool).swapaxes(0, 1)]
+            )
+            scores[among] = self.shares(terms).sum(axis=(0, 1))[place]
+        return scores
+
+    def extensions(self, look: Sequence[int], score: float, pool: Integers) -> Floats:
+        """As `completions`, for a look whose score is known and a pool that `affinity` takes, and so quicker."""
+        if self.by_spread:
+            return self.completions(look, pool)
+        pairs = len(look) * (len(look) - 1) / 2
+        return (score * pairs + self.affinity(np.array(look), pool).sum(axis=0, dtype=float)) / (pairs + len(look))
+
+    def backing(self, items: Sequence[int]) -> list[int]:
+        return [id for _, taste, pieces in self.voices for id in taste.backing(pieces, np.array(items))]
+
+
+def joined(parts: Sequence[Pieces]) -> Pieces:
+    return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -1,68 +1,204 @@
-"""A library's learned taste, at work on its present items."""
+"""A method's scorer, at work on the library's present items."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
 
 import numpy as np
 
-from modiste.errors import InputError
-from modiste.outfits.attributes import category_codes
-from modiste.outfits.composer import Composer
+from modiste.arrays import Integers
+from modiste.errors import InputError, NoLookError
+from modiste.language.garments import general_type, recognise
+from modiste.outfits.composer import BRISK, Composer, Spread
+from modiste.outfits.conditions import Condition, column_filter, exclusion
+from modiste.outfits.explaining import explained
+from modiste.outfits.importing import MAX_PIECES
 from modiste.outfits.judging import Judge
-from modiste.outfits.learning import MAX_PIECES
-from modiste.outfits.slots import plans
-from modiste.outfits.taste import Taste
-from modiste.records import Look, Unscored
-from modiste.store.catalogue import Catalogue
-from modiste.store.photos import Analysis, Features
+from modiste.outfits.lessons import Shelf
+from modiste.outfits.slots import BY_TYPE, Planner, is_whole
+from modiste.outfits.wishes import Granter, Wish
+from modiste.partition.attributes import CATEGORIES
+from modiste.partition.shots import Shots
+from modiste.progress import Progress
+from modiste.records import Item, Look, Method, Outfit, Unscored
+from modiste.store.items import read_items, unknown_item
+from modiste.store.outfits import outfits_by_id, rejected_looks
+from modiste.store.photos import Analysis
 
 MAX_LOOKS = 1000
+MAX_SLOTS = 12
 
 Finder = Callable[[str], int | Analysis]
 """From what a user calls an item to its position in the catalogue, or to the analysis of a photo outside it."""
 
 
-class Stylist:
-    def __init__(self, taste: Taste, catalogue: Catalogue) -> None:
-        self._taste, self._catalogue = taste, catalogue
-        self._judge = Judge(taste.scorer, taste.pieces_of(catalogue), catalogue.ids.tolist())
+@dataclass(frozen=True)
+class Brief:
+    """What `compose` is asked for, in the user's words."""
 
-    def score(self, outfits: Sequence[Sequence[str] | InputError], find: Finder) -> list[Look | Unscored]:
+    want: Sequence[str] = ()
+    without: Sequence[str] = ()
+    where: Sequence[str] = ()
+    slots: Sequence[str] = ()
+    budget: float | None = None
+    layer: bool = False
+
+
+class Stylist:
+    def __init__(self, shelf: Shelf, method: Method) -> None:
+        self._shelf, self._catalogue = shelf, shelf.catalogue
+        self.scorer, self._habits = shelf.schooling(method)
+        self.judge = Judge(self.scorer, self._catalogue.ids.tolist())
+        self._granter = Granter(self._catalogue, lambda: self.items, shelf.encoder, self.position)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        with self._shelf.folder.reading() as db:
+            return read_items(db, self._catalogue.ids.tolist())
+
+    def position(self, id: str) -> int:
+        if id not in self._catalogue.positions:
+            with self._shelf.folder.reading() as db:
+                raise unknown_item(db, id)
+        return self._catalogue.positions[id]
+
+    def score(
+        self, outfits: Sequence[Sequence[str] | InputError], find: Finder, explain: bool
+    ) -> list[Look | Unscored]:
         """An answer for each outfit, in order."""
         rows: dict[str, int] = {}
         guests: dict[str, Analysis] = {}
 
-        def resolve(names: Sequence[str]) -> list[int]:
+        def resolve(names: Sequence[str] | InputError) -> list[int] | Unscored:
+            if isinstance(names, InputError):
+                return Unscored((), str(names))
             if not 2 <= len(set(names)) == len(names) <= MAX_PIECES:
-                raise InputError(f"A look holds 2 to {MAX_PIECES} items, each named once.")
-            for name in names:
-                if name not in rows:
+                return Unscored(tuple(names), f"A look holds 2 to {MAX_PIECES} items, each named once.")
+            for name in (name for name in names if name not in rows):
+                try:
                     found = find(name)
-                    rows[name] = found if isinstance(found, int) else len(self._catalogue) + len(guests)
-                    if not isinstance(found, int):
-                        guests[name] = found
+                except InputError as error:
+                    return Unscored(tuple(names), str(error))
+                rows[name] = found if isinstance(found, int) else len(self._catalogue) + len(guests)
+                if not isinstance(found, int):
+                    guests[name] = found
             return [rows[name] for name in names]
 
-        resolved: list[list[int] | Unscored] = []
-        for outfit in outfits:
-            try:
-                resolved.append(Unscored((), str(outfit)) if isinstance(outfit, InputError) else resolve(outfit))
-            except InputError as error:
-                assert not isinstance(outfit, InputError)
-                resolved.append(Unscored(tuple(outfit), str(error)))
-        looks = iter(self._judge_with(guests).looks([entry for entry in resolved if isinstance(entry, list)]))
+        resolved, judge = list(map(resolve, outfits)), self.judge
+        if guests:
+            scorer = self.scorer.with_guests(Shots.analysed(list(guests.values())))
+            judge = Judge(scorer, [*judge.ids, *guests], stocked=len(self._catalogue))
+        planner = self._planner(Brief()) if explain else None
+        looks = iter(self._looks(judge, [entry for entry in resolved if isinstance(entry, list)], planner))
         return [next(looks) if isinstance(entry, list) else entry for entry in resolved]
 
-    def compose(self, pinned: Sequence[int], count: int) -> list[Look]:
-        if not 1 <= count <= MAX_LOOKS:
-            raise InputError(f"Ask for 1 to {MAX_LOOKS} looks, not {count}.")
-        pins = list(dict.fromkeys(pinned))
-        composer = Composer(self._taste.scorer, self._judge.pieces, self._catalogue, pins)
-        outfits = composer.compose(plans(self._catalogue, pins, self._taste.habits), count)
-        return sorted(self._judge.looks(outfits), key=lambda look: -look.score)
+    def compose(self, pinned: Sequence[str], count: int, brief: Brief) -> list[Look]:
+        _check_count(count)
+        pins, planner = [self.position(id) for id in dict.fromkeys(pinned)], self._planner(brief)
+        outfits = self._composer(brief).compose(pins, planner.plans(pins), count)
+        looks = self._looks(self.judge, outfits, planner, brief.budget)
+        return sorted(map(self._marked, looks), key=lambda look: -look.score)
 
-    def _judge_with(self, guests: dict[str, Analysis]) -> Judge:
-        if not guests:
-            return self._judge
-        features = Features.join([guest.features for guest in guests.values()])
-        categories = category_codes(np.array([guest.category for guest in guests.values()]))
-        return self._judge.with_guests(self._taste.scorer.pieces(features, categories), list(guests))
+    def compose_all(self, count: int, brief: Brief, explain: bool, progress: Progress) -> Iterator[Look | Unscored]:
+        """`count` looks around each available item, in order of id. An item that no look fits gets the reason."""
+        _check_count(count)
+        planner, composer = self._planner(brief), self._composer(brief)
+        styled = np.flatnonzero(planner.available)
+        if not len(styled):
+            raise NoLookError("No item can be styled: none is in stock, wearable and within the conditions.")
+        spread, found = Spread(composer.designs, styled, count), dict[int, list[list[int]] | str]()
+        # Shuffled, so that the best partners do not all go to the first ids.
+        for done, item in enumerate(np.random.default_rng(0).permutation(styled).tolist(), 1):
+            try:
+                found[item] = outfits = composer.compose([item], planner.plans([item]), count, BRISK, spread.cost)
+                for outfit in outfits:
+                    spread.record([piece for piece in outfit if piece != item])
+            except NoLookError as error:
+                found[item] = str(error)
+            progress("Styling", done, len(styled))
+        every = [outfit for item in styled.tolist() if not isinstance(own := found[item], str) for outfit in own]
+        looks = iter(self._looks(self.judge, every, planner if explain else None, brief.budget))
+        for item in styled.tolist():
+            id, own = self._catalogue.ids[item], found[item]
+            if isinstance(own, str):
+                yield Unscored((id,), own)
+            else:
+                yield from sorted(
+                    (replace(self._marked(next(looks)), around=id) for _ in own), key=lambda look: -look.score
+                )
+
+    def _planner(self, brief: Brief) -> Planner:
+        conditions = [exclusion(word, self._catalogue, self._granter) for word in brief.without]
+        conditions += [column_filter(text, self.items) for text in brief.where]
+        if brief.budget is not None:
+            if not 0 <= brief.budget < math.inf:
+                raise InputError(f"A budget is an amount of 0 or more, not {brief.budget}.")
+            conditions.append(Condition(~np.isnan(self._catalogue.prices), "has no price to hold to a budget"))
+        words = [word.strip() for entry in brief.slots for word in entry.split(",") if word.strip()]
+        if unknown := [word for word in words if recognise(word) is None]:
+            raise InputError(f"{unknown[0]!r} is not a slot. Name categories or types, as in top,bottom,boots.")
+        wishes = [Wish.parse(text) for text in brief.want if text.strip()]
+        if len(words) + len(wishes) > MAX_SLOTS:
+            raise InputError(f"Ask for up to {MAX_SLOTS} slots and wishes.")
+        slots = [kind for word in words if (kind := recognise(word))]
+        return Planner(self._catalogue, self._habits, self._granter, conditions, wishes, slots or None, brief.layer)
+
+    def _composer(self, brief: Brief) -> Composer:
+        positions = self._catalogue.positions
+        with self._shelf.folder.reading() as db:
+            rejected = [
+                [positions[id] for id in look] for look in rejected_looks(db) if all(id in positions for id in look)
+            ]
+        return Composer(self.scorer, self._catalogue, rejected, brief.budget, brief.layer)
+
+    def _marked(self, look: Look) -> Look:
+        return replace(
+            look, partial=not is_whole({str(self._catalogue.categories[self.position(id)]) for id in look.items})
+        )
+
+    def _looks(
+        self, judge: Judge, outfits: list[list[int]], planner: Planner | None, budget: float | None = None
+    ) -> list[Look]:
+        """Explained if there is a `planner`, which says what may replace a piece."""
+        looks = judge.looks(outfits)
+        if planner is None:
+            return looks
+        with self._shelf.folder.reading() as db:
+
+            def name(row: int) -> tuple[str, str]:
+                id = judge.ids[row]
+                return id, read_items(db, [id])[0].label if row < len(self._catalogue) else f"photo {Path(id).name}"
+
+            def backers(ids: list[int]) -> list[Outfit]:
+                return outfits_by_id(db, ids)
+
+            return [
+                explained(
+                    look, rows, judge.scorer, partial(self._alternatives, judge, planner, budget, rows), name, backers
+                )
+                for look, rows in zip(looks, outfits, strict=True)
+            ]
+
+    def _alternatives(
+        self, judge: Judge, planner: Planner, budget: float | None, look: list[int], piece: int
+    ) -> Integers:
+        """The items that could take a piece's place under the same conditions."""
+        own = [item for item in look if item < len(self._catalogue)]
+        slot = general_type(CATEGORIES[judge.scorer.categories[piece]])
+        if piece in own:
+            kind = planner.slot_of(piece)
+            asked = [*(planner.slots or ()), *(wish.slot for wish in planner.wishes)]
+            slot = kind if kind.category in BY_TYPE or kind in asked else slot
+        pool = np.empty(0, np.intp)
+        with suppress(NoLookError):
+            pool = np.setdiff1d(planner.pool(slot, planner.wearers(own)[0]), look)
+        prices = self._catalogue.prices
+        return pool if budget is None else pool[prices[pool] <= budget + 1e-6 - prices[look].sum() + prices[piece]]
+
+
+def _check_count(count: int) -> None:
+    if not 1 <= count <= MAX_LOOKS:
+        raise InputError(f"Ask for 1 to {MAX_LOOKS} looks, not {count}.")

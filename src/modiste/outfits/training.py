@@ -1,8 +1,9 @@
-"""Training the matching map. This is the only part of `outfits` that needs torch.
+"""Training the default method's encoders and matching map.
 
 Each worn item is picked out, given the rest of its outfit, from the other items of its category in the
-same batch. Batches are cut by period, so rivals are of the item's own season and turn up as often as
-they are worn: neither popularity nor the date of a photo can win.
+same batch. Batches are cut by season, so rivals are of the item's own time and turn up as often as they
+are worn: neither popularity nor the date of a photo can win. Texture is also held still under recolouring,
+and made unpredictable from colour and shape.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,8 +15,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modiste.arrays import Floats, Integers
-from modiste.outfits.attributes import CATEGORIES
-from modiste.outfits.matching_map import CODE_LENGTH, AttributeMap
+from modiste.outfits.history import History
+from modiste.outfits.matching_map import CODE_LENGTH, PartEncoder
+from modiste.partition.attributes import CATEGORIES
+from modiste.partition.erasure import Recoloured, colour_eraser
+from modiste.partition.independence import Predictors, normalised
+from modiste.partition.layers import Dropout, seeded
 from modiste.progress import Progress
 
 
@@ -26,115 +31,164 @@ class Size(NamedTuple):
     hidden_dropout: float
 
 
-SIZES = {"colour": Size(256, 64, 0.05, 0.15), "shape": Size(128, 32, 0.1, 0.15), "texture": Size(512, 128, 0.4, 0.3)}
+SIZES = {"colour": Size(256, 64, 0.05, 0.2), "shape": Size(128, 32, 0.1, 0.15), "texture": Size(512, 128, 0.4, 0.3)}
 EPOCHS = 30
-LEAST_STEPS = 120
+LEAST_STEPS = 60
 BATCH = 128
 """Outfits."""
-ALONE = 0.5
-"""The weight of each attribute's own loss. Without it texture, which sees the most, does all the work."""
-LEVEL = 0.1
-"""The weight that holds an average rival's odds at 1, so that scores compare between outfits."""
+SAMPLE = 96
+"""Recoloured copies, and rejected looks, in a step."""
 CONTEXT = 4
 """An item's matches are summed and divided by this, the usual number of other pieces."""
 
+# The weights of the losses beside that of picking the worn item.
+ALONE = 0.5
+"""Each attribute picks on its own too. Without this, texture, which sees the most, does all the work."""
+LEVEL = 0.1
+"""Holds an average rival's odds at 1, so that scores compare between outfits."""
+STEADY = 3.0
+INDEPENDENT = 0.2
+
 
 class AttributeNet(nn.Module):
-    """`AttributeMap`, trainable. A category's own weights start at zero, so an unseen one gets the common rule."""
+    """A `PartEncoder` and its metric. A category's own weights start at zero, so an unseen one gets the common rule."""
 
-    def __init__(self, inputs: Floats, size: Size, per_feature: bool) -> None:
+    def __init__(self, inputs: Floats, size: Size, mixing: Floats | None = None, per_feature: bool = True) -> None:
+        """`mixing` is a fixed linear map that the inputs go through first."""
         super().__init__()
-        self.size, kinds = size, len(CATEGORIES)
-        self.mean = inputs.mean(axis=0)
-        spread = inputs.std(axis=0)
+        self._mean = inputs.mean(axis=0)
+        mixing = np.eye(inputs.shape[1], dtype=np.float32) if mixing is None else mixing
+        spread = ((inputs - self._mean) @ mixing).std(axis=0)
         # A feature that hardly varies among worn items must not blow up on a new one.
-        self.spread = np.maximum(spread if per_feature else spread.mean(), 0.1 * np.median(spread) + 1e-3)
-        self.inputs = torch.from_numpy((inputs - self.mean) / self.spread).float()
+        self._whitening = mixing / np.maximum(spread if per_feature else spread.mean(), 0.1 * np.median(spread) + 1e-3)
+        self.inputs = self.standardised(inputs)
         self.hidden, self.output = nn.Linear(inputs.shape[1], size.hidden), nn.Linear(size.hidden, size.code)
-        self.category_bias = nn.Parameter(torch.zeros(kinds, size.hidden))
+        self.drop_inputs, self.drop_hidden = Dropout(size.input_dropout), Dropout(size.hidden_dropout)
+        self.category_bias = nn.Parameter(torch.zeros(len(CATEGORIES), size.hidden))
         self.common_metric = nn.Parameter(torch.ones(size.code))
-        self.pair_metric = nn.Parameter(torch.zeros(kinds, kinds, size.code))
+        self.pair_metric = nn.Parameter(torch.zeros(len(CATEGORIES), len(CATEGORIES), size.code))
 
-    def forward(self, items: Tensor, categories: Tensor) -> Tensor:
-        inputs = _dropout(self.inputs[items], self.size.input_dropout)
-        hidden = (self.hidden(inputs) + self.category_bias.index_select(0, categories)).relu()
-        return CODE_LENGTH * functional.normalize(self.output(_dropout(hidden, self.size.hidden_dropout)))
+    def standardised(self, inputs: Floats) -> Tensor:
+        return torch.from_numpy((inputs - self._mean) @ self._whitening).float()
+
+    def forward(self, inputs: Tensor, categories: Tensor) -> Tensor:
+        hidden = (self.hidden(self.drop_inputs(inputs)) + self.category_bias.index_select(0, categories)).relu()
+        return CODE_LENGTH * functional.normalize(self.output(self.drop_hidden(hidden)))
 
     def metric(self) -> Tensor:
         return self.common_metric + (self.pair_metric + self.pair_metric.transpose(0, 1)) / 2
 
     @torch.no_grad()
-    def export(self) -> AttributeMap:
-        hidden = (self.hidden.weight.numpy() / self.spread).T
-        bias = (self.hidden.bias + self.category_bias).numpy() - self.mean @ hidden
-        metric = self.metric().numpy()
-        arrays = hidden, bias, self.output.weight.numpy().T, self.output.bias.numpy(), metric, 0 * metric[..., 0]
-        return AttributeMap(*(np.ascontiguousarray(array, np.float32) for array in arrays))
+    def export(self) -> tuple[PartEncoder, Floats]:
+        hidden = self._whitening @ self.hidden.weight.numpy().T
+        bias = (self.hidden.bias + self.category_bias).numpy() - self._mean @ hidden
+        arrays = hidden, bias, self.output.weight.numpy().T, self.output.bias.numpy()
+        return PartEncoder(*(np.array(array, np.float32, order="C") for array in arrays)), self.metric().numpy()
+
+
+class Looks:
+    """A batch of looks, flattened to their pieces and sorted by category, with each attribute's codes."""
+
+    def __init__(self, nets: Sequence[AttributeNet], categories: Tensor, looks: Sequence[Integers]) -> None:
+        worn = torch.from_numpy(np.concatenate(looks))
+        self.kinds, order = categories[worn].sort(stable=True)
+        self.worn, self.owners = (
+            worn[order],
+            torch.repeat_interleave(torch.tensor([len(look) for look in looks]))[order],
+        )
+        self.together = (self.owners[:, None] == self.owners).fill_diagonal_(False)
+        target, partner = self.together.nonzero().T
+        items, place = self.worn.unique(return_inverse=True)
+        self.codes = [net(net.inputs[items], categories[items]).index_select(0, place) for net in nets]
+        self.wanted = []
+        """Per attribute: what the rest of its look asks of each piece's code."""
+        for net, code in zip(nets, self.codes, strict=True):
+            metric = (
+                net.metric().flatten(0, 1).index_select(0, self.kinds[target] * len(CATEGORIES) + self.kinds[partner])
+            )
+            self.wanted.append(
+                torch.zeros_like(code).index_add(0, target, code.index_select(0, partner) * metric) / CONTEXT
+            )
+
+    def picking_loss(self, weights: Tensor) -> Tensor:
+        loss, start = torch.zeros(()), 0
+        for size in self.kinds.unique_consecutive(return_counts=True)[1].tolist():
+            span, start = slice(start, start + size), start + size
+            no_rival = (self.together[span, span] | (self.worn[span, None] == self.worn[span])).fill_diagonal_(False)
+            parts = torch.stack(
+                [wanted[span] @ code[span].T for wanted, code in zip(self.wanted, self.codes, strict=True)]
+            )
+            logits = torch.cat([parts.sum(dim=0, keepdim=True), parts]).masked_fill(no_rival, -1e4)
+            totals = logits.logsumexp(dim=2)
+            misses = (totals - logits.diagonal(dim1=1, dim2=2)) @ weights[self.owners[span]]
+            level = totals[0] - (~no_rival).sum(dim=1).log()
+            loss = loss + misses[0] + ALONE * misses[1:].sum() + LEVEL * level.square().sum()
+        return loss / len(self.worn)
+
+    def rejection_loss(self) -> Tensor:
+        """Falls as the pieces' mean odds in their looks fall below an average rival's."""
+        odds = torch.stack(
+            [(wanted * code).sum(dim=1) for wanted, code in zip(self.wanted, self.codes, strict=True)]
+        ).sum(dim=0)
+        sizes = torch.bincount(self.owners)
+        return functional.softplus(torch.zeros(len(sizes)).index_add(0, self.owners, odds) / sizes).mean()
 
 
 def train(
     inputs: Mapping[str, Floats],
-    categories: Integers,
-    outfits: Sequence[Integers],
-    periods: Integers,
+    history: History,
+    recoloured: Recoloured,
     seed: int,
     progress: Progress,
-) -> dict[str, AttributeMap]:
-    """`outfits` hold rows of `inputs` and `categories`; `periods` number them in order of time."""
-    random = np.random.default_rng(seed)
+    independent: bool,
+) -> dict[str, tuple[PartEncoder, Floats]]:
+    """Each attribute's encoder and metric. `inputs` have a row for each of `history.keys`."""
+    random, outfits, rejected = np.random.default_rng(seed), history.outfits, history.rejected
     batches = -(-len(outfits) // BATCH)
     epochs = max(EPOCHS, -(-LEAST_STEPS // batches))
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        nets = {name: AttributeNet(inputs[name], size, per_feature=name != "shape") for name, size in SIZES.items()}
-        optimiser = torch.optim.AdamW(nn.ModuleDict(nets).parameters(), weight_decay=0.1, fused=True)
+    categories, weights = torch.from_numpy(history.categories), torch.from_numpy(history.weights).float()
+    with seeded(seed):
+        colour, shape, texture = nets = (
+            AttributeNet(inputs["colour"], SIZES["colour"]),
+            AttributeNet(inputs["shape"], SIZES["shape"], per_feature=False),
+            AttributeNet(inputs["texture"], SIZES["texture"], colour_eraser(inputs["texture"], recoloured)),
+        )
+        copies, originals = texture.standardised(recoloured.vectors), torch.from_numpy(recoloured.rows)
+        predictors = Predictors([size.code for size in SIZES.values()])
+        adversary = torch.optim.Adam(predictors.parameters(), 2e-3, fused=True)
+        optimiser = torch.optim.AdamW(nn.ModuleList(nets).parameters(), weight_decay=0.15, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=epochs * batches, pct_start=0.15)
         for epoch in range(epochs):
-            by_period = np.array_split(np.argsort(periods + random.random(len(outfits))), batches)
-            for number in random.permutation(batches):
+            by_season = np.array_split(np.argsort(history.seasons + random.random(len(outfits))), batches)
+            for batch in (by_season[number] for number in random.permutation(batches)):
+                looks = Looks(nets, categories, [outfits[row] for row in batch])
+                loss = looks.picking_loss(weights[batch])
+                some = torch.randint(len(copies), (SAMPLE,))
+                loss = loss + STEADY * _drift(texture, copies[some], originals[some], categories)
+                if independent:
+                    loss = loss + INDEPENDENT * predictors.contest(_contested(looks), adversary)
+                if rejected:
+                    refused = Looks(
+                        nets, categories, [rejected[row] for row in random.permutation(len(rejected))[:SAMPLE]]
+                    )
+                    loss = loss + min(1, 2 * len(rejected) / len(outfits)) * refused.rejection_loss()
                 optimiser.zero_grad()
-                _loss(
-                    list(nets.values()), torch.from_numpy(categories), [outfits[i] for i in by_period[number]]
-                ).backward()
+                loss.backward()
                 optimiser.step()
                 schedule.step()
             progress("Learning", epoch + 1, epochs)
-    wears = np.bincount(np.concatenate(outfits)).astype(np.float32)
-    return {name: net.export().centred(inputs[name], categories, wears) for name, net in nets.items()}
+    return {"colour": colour.export(), "shape": shape.export(), "texture": texture.export()}
 
 
-def _loss(nets: Sequence[AttributeNet], categories: Tensor, outfits: Sequence[Integers]) -> Tensor:
-    worn = torch.from_numpy(np.concatenate(outfits))
-    owner = torch.repeat_interleave(torch.tensor([len(outfit) for outfit in outfits]))
-    kind, by_category = categories[worn].sort(stable=True)
-    worn, owner = worn[by_category], owner[by_category]
-    items, place = worn.unique(return_inverse=True)
-    itself = torch.eye(len(worn), dtype=torch.bool)
-    together = (owner[:, None] == owner) & ~itself
-    target, partner = together.nonzero().T
-    groups = kind.unique_consecutive(return_counts=True)[1].tolist()
-
-    codes, wanted = [], []
-    for net in nets:
-        code = net(items, categories[items]).index_select(0, place)
-        metric = net.metric().flatten(0, 1).index_select(0, kind[target] * len(CATEGORIES) + kind[partner])
-        context = torch.zeros_like(code).index_add(0, target, code.index_select(0, partner) * metric)
-        codes.append(code.split(groups))
-        wanted.append((context / CONTEXT).split(groups))
-
-    loss, start = torch.zeros(()), 0
-    for group, size in enumerate(groups):
-        span, start = slice(start, start + size), start + size
-        no_rival = (together[span, span] | (worn[span, None] == worn[span])) & ~itself[span, span]
-        parts = torch.stack([context[group] @ code[group].T for context, code in zip(wanted, codes, strict=True)])
-        logits = torch.cat([parts.sum(dim=0, keepdim=True), parts]).masked_fill(no_rival, -1e4)
-        totals = logits.logsumexp(dim=2)
-        misses = (totals - logits.diagonal(dim1=1, dim2=2)).sum(dim=1)
-        level = totals[0] - (~no_rival).sum(dim=1).log()
-        loss = loss + misses[0] + ALONE * misses[1:].sum() + LEVEL * level.square().sum()
-    return loss / len(worn)
+def _drift(net: AttributeNet, copies: Tensor, originals: Tensor, categories: Tensor) -> Tensor:
+    """How far recoloured copies' codes lie from their originals', with dropout off."""
+    before, after = net.eval()(torch.cat([net.inputs[originals], copies]), categories[originals].repeat(2)).chunk(2)
+    net.train()
+    return (before - after).square().sum(dim=1).mean() / CODE_LENGTH**2
 
 
-def _dropout(values: Tensor, share: float) -> Tensor:
-    """Several times quicker on a CPU than torch's own, which draws its mask one value at a time."""
-    return values * (torch.rand_like(values) > share) / (1 - share)
+def _contested(looks: Looks) -> list[Tensor]:
+    """Only texture gives way: colour and shape are defined by what they see, and shape would just fall silent."""
+    some = torch.randperm(len(looks.worn))[:256]
+    colour, shape, texture = (normalised(code.index_select(0, some), looks.kinds[some]) for code in looks.codes)
+    return [colour.detach(), shape.detach(), texture]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from modiste.errors import InputError
 from modiste.files import write_atomically
-from modiste.records import Look, Ranking
+from modiste.records import Look, Ranking, Trend, Unscored
 from modiste.reports import pages, pictures
 from modiste.reports.cards import Cards
 
@@ -17,15 +17,21 @@ PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 PAGES = (".html", ".htm")
 MOST_IN_A_PICTURE = {"looks": 60, "results": 1000}
 
+Drawable = Sequence[Look | Unscored] | Sequence[Ranking] | Sequence[Trend]
 
-def draw(results: Sequence[Look] | Sequence[Ranking], cards: Cards, path: Path) -> None:
+
+def draw(results: Drawable, cards: Cards, path: Path) -> None:
     check_name(path)
-    if not results:
-        raise InputError(f"There is nothing to draw in {path}.")
     looks = [result for result in results if isinstance(result, Look)]
     rankings = [result for result in results if isinstance(result, Ranking)]
+    trends = [result for result in results if isinstance(result, Trend)]
+    if not (looks or rankings or trends):
+        raise InputError(f"There is nothing to draw in {path}.")
     if path.suffix.lower() in PAGES:
-        save(pages.render("results.html", cache(cards), looks=looks, rankings=rankings), path)
+        save(pages.render("results.html", cache(cards), looks=looks, rankings=rankings, trends=trends), path)
+        return
+    if trends:
+        save(pictures.trend_sheet(trends, cache(cards)), path)
         return
     counts = {"looks": len(looks), "results": sum(len(ranking.results) or 1 for ranking in rankings)}
     for name, most in MOST_IN_A_PICTURE.items():

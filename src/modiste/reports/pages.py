@@ -7,11 +7,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image, ImageOps
 
+from modiste.phrasing import signed, standing
 from modiste.reports import style
 from modiste.reports.bars import bars
 from modiste.reports.cards import Cards
 from modiste.reports.flat_lay import flat_lay
-from modiste.reports.wording import signed, standing
+from modiste.reports.plots import shift_plot
 
 
 def render(template: str, cards: Cards, **content: Any) -> bytes:
@@ -23,7 +24,7 @@ def render(template: str, cards: Cards, **content: Any) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters |= {"embedded": _embedded, "signed": signed, "standing": standing, "card": cards}
-    environment.globals |= {"style": style, "bars": bars, "flat_lay": flat_lay}
+    environment.globals |= {"style": style, "bars": bars, "flat_lay": flat_lay, "shift_plot": shift_plot}
     return environment.get_template(template).render(content).encode(errors="replace")
 
 

@@ -1,22 +1,24 @@
 """Outfit boards and contact sheets as images."""
 
+import textwrap
 from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageOps
 
-from modiste.records import Look, Ranking
+from modiste.phrasing import signed, standing
+from modiste.records import Look, Ranking, Trend
 from modiste.reports.bars import bars
 from modiste.reports.cards import Card, Cards
 from modiste.reports.flat_lay import flat_lay
+from modiste.reports.plots import shift_plot
 from modiste.reports.style import MUTED, PANEL, PAPER, RULE, write
-from modiste.reports.wording import signed, standing
 
-MARGIN, BOARD, LINE = 24, 520, 24
+MARGIN, BOARD, LINE, SMALL_LINE = 24, 520, 24, 19
 TILE = (168, 210)
 
 
 def boards(looks: Sequence[Look], cards: Cards) -> Image.Image:
-    height = BOARD + 60 + (5 + max(len(look.items) for look in looks)) * LINE
+    height = BOARD + 60 + max((5 + len(look.items)) * LINE + SMALL_LINE * len(_lines(look)) for look in looks)
     return grid([_board(look, looks, cards, height) for look in looks], across=2 if len(looks) == 4 else 3)
 
 
@@ -27,6 +29,16 @@ def contact_sheet(rankings: Sequence[Ranking], cards: Cards) -> Image.Image:
         titled(ranking.query, [tile(cards(match.id), f"{match.score:.3f}") for match in ranking.results], across)
         for ranking in rankings
     ]
+    return stacked(sections)
+
+
+def trend_sheet(trends: Sequence[Trend], cards: Cards) -> Image.Image:
+    """For each period, its top looks and the plot of what changed."""
+    sections = []
+    for trend in trends:
+        lays = [flat_lay([cards(id) for id in look.items], 346) for look in trend.top_looks]
+        sections.append(titled(f"{trend.period}: {trend.outfits:,} outfits", lays, across=3))
+        sections += [shift_plot(trend)] if trend.rising or trend.falling else []
     return stacked(sections)
 
 
@@ -47,7 +59,7 @@ def tile(card: Card, note: str = "") -> Image.Image:
 
 def titled(title: str, tiles: Sequence[Image.Image], across: int) -> Image.Image:
     body = grid(tiles, across, gap=10) if tiles else Image.new("RGB", (1, MARGIN), PAPER)
-    section = Image.new("RGB", (across * (TILE[0] + 10) - 10 + 2 * MARGIN, body.height + 28), PAPER)
+    section = Image.new("RGB", (max(body.width, 3 * TILE[0]), body.height + 28), PAPER)
     section.paste(body, (0, 28))
     write(ImageDraw.Draw(section), (MARGIN, 30), title, 20, width=section.width - 2 * MARGIN, serif=True)
     return section
@@ -78,7 +90,7 @@ def _board(look: Look, beside: Sequence[Look], cards: Cards, height: int) -> Ima
     draw, right, y = ImageDraw.Draw(board), BOARD - MARGIN, BOARD + 30
     draw.line((MARGIN, BOARD, right, BOARD), RULE)
     write(draw, (MARGIN, y), signed(look.score), 26, serif=True)
-    write(draw, (right, y), standing(look), 14, MUTED, anchor="rm")
+    write(draw, (right, y), ("partial: " if look.partial else "") + standing(look), 14, MUTED, anchor="rm")
     y += 10
     for bar in bars(look, beside):
         y += LINE
@@ -93,4 +105,10 @@ def _board(look: Look, beside: Sequence[Look], cards: Cards, height: int) -> Ima
         draw.ellipse((MARGIN, y - 6, MARGIN + 12, y + 6), piece.colours[0].hex, RULE)
         write(draw, (MARGIN + 22, y), piece.label, width=250)
         write(draw, (right, y), piece.id, 12, MUTED, width=190, anchor="rm")
+    for number, line in enumerate(_lines(look)):
+        write(draw, (MARGIN, y + 30 + number * SMALL_LINE), line, 12, MUTED, width=right - MARGIN)
     return board
+
+
+def _lines(look: Look) -> list[str]:
+    return textwrap.wrap(look.explanation.sentence, 72, max_lines=6) if look.explanation else []

@@ -1,14 +1,14 @@
 """Outfits from a table with a row per item, or from JSON Lines with a line per outfit."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from modiste.errors import InputError
-from modiste.records import Outfit, Skipped
+from modiste.records import Outfit, Skipped, Verdict
 from modiste.sources import values
+from modiste.sources.json_lines import id_list, parse_record
 from modiste.sources.tables import Row, read_table
 from modiste.sources.text import read_lines
 
@@ -17,6 +17,7 @@ NAMES = {
     "item": ("item", "item id", "id", "sku", "product", "product id"),
     "date": ("date",),
     "likes": ("likes",),
+    "verdict": ("verdict",),
 }
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 T = TypeVar("T")
@@ -41,7 +42,9 @@ def read_outfit_file(path: Path) -> tuple[list[Placed], list[Skipped]]:
     for name, group in groups.items():
         places = {row.fields["item"]: row.where for row in group}
         date, likes = _agreed(group, "date", read_date), _agreed(group, "likes", read_likes)
-        outfit = Outfit(tuple(places), name, date, None if likes is None else int(likes))
+        outfit = Outfit(
+            tuple(places), name, date, None if likes is None else int(likes), _agreed(group, "verdict", _verdict)
+        )
         outfits.append(Placed(outfit, tuple(places.values())))
     return outfits, skipped
 
@@ -75,6 +78,13 @@ def _agreed(group: list[Row], field: str, read: Callable[[str], T]) -> T | None:
     return found
 
 
+def _verdict(cell: str) -> Verdict:
+    for verdict in Verdict:
+        if cell.casefold() in (verdict, verdict.removesuffix("d"), verdict.removesuffix("ed")):
+            return verdict
+    raise InputError(f"the verdict {cell!r} is neither approved nor rejected")
+
+
 def _table_rows(path: Path) -> tuple[list[Row], list[Skipped]]:
     table = read_table(path, NAMES, required=["outfit", "item"])
     rows, skipped = [], list(table.skipped)
@@ -103,14 +113,5 @@ def _json_rows(path: Path) -> tuple[list[Row], list[Skipped]]:
 
 def _parse(line: str) -> tuple[tuple[str, ...], dict[str, str]]:
     """A line's items, and its other fields as a table would hold them."""
-    try:
-        record = json.loads(line, parse_int=str, parse_float=str)
-    except (ValueError, RecursionError):
-        raise InputError('not JSON; each line should look like {"items": ["id1", "id2"]}') from None
-    fields = {key.casefold(): value for key, value in record.items()} if isinstance(record, dict) else {"items": record}
-    items = fields.get("items")
-    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-        raise InputError('no "items" with a list of ids')
-    return tuple(item.strip() for item in items), {
-        key: value for key, value in fields.items() if isinstance(value, str)
-    }
+    fields = parse_record(line)
+    return id_list(fields, "items"), {key: value for key, value in fields.items() if isinstance(value, str)}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from modiste.arrays import Flags, Integers
+from modiste.arrays import Flags, Floats, Integers
 from modiste.store.folder import Folder
 from modiste.store.items import PRESENT
 from modiste.store.photos import Features, read_features
@@ -27,6 +27,8 @@ class Catalogue:
     """'' where unknown, as for audiences."""
     audiences: NDArray[np.str_]
     in_stock: Flags
+    prices: Floats
+    """NaN where unknown."""
     photos: Integers
     """Each item's main photo, as a row of `features`."""
     features: Features
@@ -45,10 +47,11 @@ def read_catalogue(folder: Folder) -> Catalogue:
         rows = db.execute(
             f"""SELECT id, category, type,
                 coalesce(json_extract(fields, '$.style'), json_extract(fields, '$.product'), ''),
-                coalesce(json_extract(fields, '$.audience'), ''), coalesce(json_extract(fields, '$.in_stock'), 1), photo
+                coalesce(json_extract(fields, '$.audience'), ''), coalesce(json_extract(fields, '$.in_stock'), 1),
+                json_extract(fields, '$.price'), photo
             FROM ({PRESENT}) ORDER BY id"""
         ).fetchall()
         features = read_features(folder, db)
-    types = (object, str, object, object, str, bool, np.intp)
+    types = (object, str, object, object, str, bool, float, np.intp)
     columns: list[Any] = [np.array([row[index] for row in rows], kind) for index, kind in enumerate(types)]
     return Catalogue(revision, *columns, features)  # type: ignore[call-arg]

@@ -1,26 +1,90 @@
 """The outfits that the library has been shown."""
 
 import json
-from collections.abc import Iterable
-from sqlite3 import Connection
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from sqlite3 import Connection, Row
+from typing import NamedTuple
 
-from modiste.records import Outfit
+from modiste.errors import InputError
+from modiste.records import Batch, Outfit, Verdict
 
-
-def store_outfits(db: Connection, outfits: Iterable[Outfit], source: str) -> int:
-    """How many were new. An outfit is known by its items, name and date, wherever it came from."""
-    known = {tuple(row[:3]): row[3] for row in db.execute("SELECT items, name, date, likes FROM outfits")}
-    given = {(json.dumps(sorted(o.items)), o.name or "", o.date or ""): o.likes for o in outfits}
-    fresh = [(*key, likes) for key, likes in given.items() if key not in known]
-    if fresh:
-        batch = db.execute("INSERT INTO batches (source) VALUES (?)", [source]).lastrowid
-        db.executemany("INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?)", [(batch, *row) for row in fresh])
-    liked = [(likes, *key) for key, likes in given.items() if key in known and likes not in (None, known[key])]
-    db.executemany("UPDATE outfits SET likes = ? WHERE items = ? AND name = ? AND date = ?", liked)
-    return len(fresh)
+VERDICTS = "verdicts"
+"""The source of looks approved or rejected one at a time. They gather in one batch a period."""
 
 
-def read_outfits(db: Connection) -> list[Outfit]:
-    """In an order that does not depend on how they arrived."""
-    rows = db.execute("SELECT items, name, date, likes FROM outfits ORDER BY items, name, date")
-    return [Outfit(tuple(json.loads(items)), name or None, date or None, likes) for items, name, date, likes in rows]
+class StoredOutfit(NamedTuple):
+    id: int
+    period: int
+    outfit: Outfit
+
+
+def store_outfits(db: Connection, outfits: Iterable[Outfit], source: str, new_period: bool = False) -> int:
+    """How many were new. If they say nothing that is not known already, no batch is made."""
+    known = {_key(stored.outfit): stored.outfit for stored in read_outfits(db)}
+    given = {_key(outfit): outfit for outfit in outfits}
+    if all(key in known and _merged(known[key], outfit) == known[key] for key, outfit in given.items()):
+        return 0
+    added = len(given.keys() - known.keys())
+    period = db.execute("SELECT coalesce(max(period), 0) FROM batches").fetchone()[0]
+    period += bool(new_period and known and added)
+    open_batch = db.execute("SELECT id FROM batches WHERE source = ? AND period = ?", [VERDICTS, period]).fetchone()
+    if source == VERDICTS and open_batch:
+        batch = open_batch[0]
+    else:
+        batch = db.execute("INSERT INTO batches (source, period) VALUES (?, ?)", [source, period]).lastrowid
+    rows = [(batch, *key, outfit.likes, outfit.verdict) for key, outfit in given.items()]
+    db.executemany("REPLACE INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
+    return added
+
+
+def read_outfits(db: Connection) -> list[StoredOutfit]:
+    """Each once, in the period where it first came and with its latest likes and verdict; oldest first."""
+    found: dict[tuple[str, str, str], StoredOutfit] = {}
+    for row in db.execute(
+        "SELECT outfits.*, period FROM outfits JOIN batches ON batches.id = batch ORDER BY outfits.id"
+    ):
+        key, outfit = (row["date"], row["items"], row["name"]), _outfit(row)
+        first = found.get(key)
+        found[key] = (
+            first._replace(outfit=_merged(first.outfit, outfit))
+            if first
+            else StoredOutfit(row["id"], row["period"], outfit)
+        )
+    return [found[key] for key in sorted(found)]
+
+
+def outfits_by_id(db: Connection, ids: Sequence[int]) -> list[Outfit]:
+    rows = (db.execute("SELECT * FROM outfits WHERE id = ?", [id]).fetchone() for id in ids)
+    return [_outfit(row) for row in rows if row]
+
+
+def rejected_looks(db: Connection) -> list[tuple[str, ...]]:
+    """Those whose latest verdict, under any name, is a rejection."""
+    latest = dict(db.execute("SELECT items, verdict FROM outfits WHERE verdict NOT NULL ORDER BY id").fetchall())
+    return [tuple(json.loads(items)) for items, verdict in latest.items() if verdict == Verdict.REJECTED]
+
+
+def read_batches(db: Connection) -> list[Batch]:
+    size = "SELECT count(*) FROM outfits WHERE batch = batches.id"
+    return [Batch(*row) for row in db.execute(f"SELECT id, source, added, ({size}), period FROM batches ORDER BY id")]
+
+
+def remove_batch(db: Connection, id: int) -> None:
+    if id not in [batch.id for batch in read_batches(db)]:
+        raise InputError(f"There is no batch {id}. `modiste batches` lists them.")
+    db.execute("DELETE FROM batches WHERE id = ?", [id])
+
+
+def _key(outfit: Outfit) -> tuple[str, str, str]:
+    return json.dumps(sorted(set(outfit.items))), outfit.name or "", outfit.date or ""
+
+
+def _merged(earlier: Outfit, later: Outfit) -> Outfit:
+    likes = earlier.likes if later.likes is None else later.likes
+    return replace(earlier, likes=likes, verdict=later.verdict or earlier.verdict)
+
+
+def _outfit(row: Row) -> Outfit:
+    verdict = row["verdict"] and Verdict(row["verdict"])
+    return Outfit(tuple(json.loads(row["items"])), row["name"] or None, row["date"] or None, row["likes"], verdict)

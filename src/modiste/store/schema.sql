@@ -47,17 +47,20 @@ CREATE TABLE item_photos (
 ) WITHOUT ROWID;
 
 CREATE TABLE batches (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     source TEXT NOT NULL,
+    period INTEGER NOT NULL,          -- how many updates came up to and with it
     added TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
+-- An outfit is known by its items, name and date. It has a row in each batch that holds it.
 CREATE TABLE outfits (
-    id INTEGER PRIMARY KEY,
-    batch INTEGER NOT NULL REFERENCES batches,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
     items TEXT NOT NULL,              -- JSON: sorted ids, which may name items not yet added
     name TEXT NOT NULL,               -- '' where there is none, as for date
     date TEXT NOT NULL,
     likes INTEGER,
-    UNIQUE (items, name, date)
+    verdict TEXT,                     -- 'approved', 'rejected' or null
+    UNIQUE (batch, items, name, date)
 );

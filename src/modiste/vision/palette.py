@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from modiste.arrays import Flags, Floats, Integers, Pixels
+from modiste.arrays import Flags, Floats, Integers, Pixels, nearest
 from modiste.records import Colour
 from modiste.vision import blobs
 from modiste.vision.colour_names import name_colours
@@ -27,7 +27,7 @@ def find_palette(pixels: Pixels, mask: Flags) -> tuple[Colour, ...]:
     rgb = _sample(pixels, mask)
     points = perceptual(rgb) * np.array([SHADING, 1, 1], np.float32)
     centres = _fold(*_cluster(points))
-    groups = _nearest(points, centres)
+    groups = nearest(points, centres)
     shares = np.bincount(groups, minlength=len(centres)) / len(groups)
     ranked = [group for group in np.argsort(-shares, kind="stable") if shares[group] > 0]
     shown = np.rint(_means(rgb, np.ones(len(rgb)), groups, len(centres))[0][ranked]).astype(np.uint8)
@@ -49,7 +49,7 @@ def _sample(pixels: Pixels, mask: Flags) -> Pixels:
     places = np.flatnonzero(inner)
     if len(places) > SAMPLES:  # At random, since an even stride would beat against stripes.
         places = places[np.random.default_rng(0).integers(len(places), size=SAMPLES)]
-    grey, window = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.arange(-REACH, REACH + 1)
+    grey, window = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8), np.arange(-REACH, REACH + 1)
     span = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((len(window),) * 2, np.uint8))
     levels, suspect = grey.ravel(), span.ravel()[places] > BLEND
     own = places[suspect]
@@ -73,7 +73,7 @@ def _cluster(points: Floats) -> tuple[Floats, Floats]:
         seeds.append(int((gaps * np.sqrt(weights)).argmax()))
     centres = points[seeds]
     for _ in range(4):
-        centres, totals = _means(points, weights, _nearest(points, centres), len(centres))
+        centres, totals = _means(points, weights, nearest(points, centres), len(centres))
         centres, totals = centres[totals > 0], totals[totals > 0]
     return centres, totals / totals.sum()
 
@@ -95,10 +95,6 @@ def _fold(centres: Floats, shares: Floats) -> Floats:
     weight = shares / np.where(accents, LEAST_ACCENT, LEAST_SHARE)
     kept = np.argsort(-weight, kind="stable")[:MAX_COLOURS]
     return centres[kept[weight[kept] >= 1]]
-
-
-def _nearest(points: Floats, centres: Floats) -> Integers:
-    return (np.square(centres).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
 
 
 def _means(points: Floats | Pixels, weights: Floats, groups: Integers, count: int) -> tuple[Floats, Floats]:

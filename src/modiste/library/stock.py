@@ -1,10 +1,10 @@
-"""`Library`, the public face. It joins the other packages and holds no algorithm.
+"""Adding, correcting, searching and drawing items.
 
 Methods import what they alone need, since a command's start-up is most of its time.
 """
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
 from modiste.errors import InputError, LibraryError, PhotoError
 from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
-from modiste.records import AddReport, Item, LearnReport, Look, Outfit, Ranking, Unscored
+from modiste.records import AddReport, Item, Ranking
 from modiste.search import ranking
 from modiste.store.catalogue import Catalogue, read_catalogue
 from modiste.store.folder import Folder
@@ -25,26 +25,20 @@ from modiste.store.photos import Analysis, Picture, read_picture
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from modiste.outfits.stylist import Stylist
     from modiste.reports.cards import Card
+    from modiste.reports.drawing import Drawable
 
 StrPath = str | os.PathLike[str]
 
 
-class Library:
-    """A folder of garment and fabric photos that can be searched and made into outfits.
-
-    `path` defaults to `$MODISTE_LIBRARY`, else `./modiste-library`; the first `add` creates it. `model` is the
-    SigLIP or CLIP checkpoint for a new library, by hub name or folder. An existing one keeps its own.
-    Changes made by other processes show at the next call.
-    """
+class Stock:
+    """The half of `Library` that keeps, finds and draws items."""
 
     def __init__(self, path: StrPath | None = None, model: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get("MODISTE_LIBRARY") or "modiste-library").expanduser().absolute()
         self._folder = Folder(self.path)
         self._model = os.fspath(model) if model else None
         self._last_catalogue: Catalogue | None = None
-        self._last_stylist: tuple[object, Stylist] | None = None
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
@@ -78,9 +72,9 @@ class Library:
 
     def items(self, ids: str | Sequence[str] | None = None, *, category: str | Collection[str] = ()) -> list[Item]:
         """The items with these ids, in that order, or all of them."""
-        wanted = [parse_category(word) for word in _many(category)]
+        wanted = [parse_category(word) for word in many(category)]
         with self._folder.reading() as db:
-            found = read_items(db, None if ids is None else _many(ids))
+            found = read_items(db, None if ids is None else many(ids))
         return [item for item in found if not wanted or item.category in wanted]
 
     def edit(self, ids: str | Sequence[str], *, reset: str | Collection[str] = (), **changes: Any) -> list[Item]:
@@ -90,14 +84,14 @@ class Library:
         """
         from modiste.ingest.editing import edit
 
-        edit(self._folder, _many(ids), changes, _many(reset), lambda: self._encoder)
+        edit(self._folder, many(ids), changes, many(reset), lambda: self._encoder)
         return self.items(ids)
 
     def remove(self, ids: str | Sequence[str], *, undo: bool = False) -> int:
         """Hide items from everything, and from later imports too, or bring them back. Returns how many changed."""
         from modiste.ingest.editing import set_removed
 
-        return set_removed(self._folder, _many(ids), removed=not undo)
+        return set_removed(self._folder, many(ids), removed=not undo)
 
     def picture(self, id: str, kind: Picture = "working") -> "Image":
         """An item's `working` copy, its `thumbnail` or its foreground `mask`."""
@@ -105,34 +99,6 @@ class Library:
 
         with self._folder.reading() as db:
             return opened(read_picture(db, int(self._catalogue.photos[self._position(id)]), kind))
-
-    def learn(
-        self, outfits: StrPath | Iterable[Outfit] | None = None, *, seed: int = 0, progress: Progress = silent
-    ) -> LearnReport:
-        """Store outfits, from a table with `outfit` and `item` columns or JSON Lines, and learn from all stored."""
-        from modiste.outfits.learning import learn
-
-        source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits
-        return learn(self._folder, self._catalogue, self._kind, source, seed, progress)
-
-    def score(self, items: Sequence[StrPath]) -> Look:
-        """Score two or more items as one look. A photo's path may stand for an id."""
-        (look,) = self.score_many([items])
-        if isinstance(look, Unscored):
-            raise InputError(look.error)
-        return look
-
-    def score_many(self, outfits: StrPath | Iterable[Sequence[StrPath]]) -> list[Look | Unscored]:
-        """Score lists of items, or the `items` of each line of a JSON Lines file. Answers keep their order."""
-        if isinstance(outfits, str | os.PathLike):
-            from modiste.sources.outfits import read_item_lists
-
-            return self._stylist.score(read_item_lists(Path(outfits).expanduser()), self._find)
-        return self._stylist.score([[os.fspath(item) for item in _many(outfit)] for outfit in outfits], self._find)
-
-    def compose(self, pinned: str | Sequence[str] = (), *, count: int = 3) -> list[Look]:
-        """The best distinct whole looks that hold the `pinned` items, best first."""
-        return self._stylist.compose([self._position(id) for id in _many(pinned)], count)
 
     def search(
         self,
@@ -154,7 +120,7 @@ class Library:
         )
         if text:
             query = ranking.refined(query, ranking.text_queries(self._encoder, [text]))
-        (matches,) = ranking.rank(catalogue, query, top, [parse_category(word) for word in _many(category)], itself)
+        (matches,) = ranking.rank(catalogue, query, top, [parse_category(word) for word in many(category)], itself)
         return Ranking(f"{os.fspath(like)}: {text}" if text else os.fspath(like), matches)
 
     def search_many(
@@ -165,12 +131,12 @@ class Library:
             from modiste.sources.text import read_lines
 
             texts = [line for _, line in read_lines(Path(texts).expanduser())]
-        catalogue, categories = self._catalogue, [parse_category(word) for word in _many(category)]
+        catalogue, categories = self._catalogue, [parse_category(word) for word in many(category)]
         queries = ranking.text_queries(self._encoder, texts)
         return list(map(Ranking, texts, ranking.rank(catalogue, queries, top, categories)))
 
-    def draw(self, results: Sequence[Look] | Sequence[Ranking], path: StrPath) -> None:
-        """Write looks as outfit boards, or rankings as contact sheets, to a `.png`, `.jpg` or `.html` file."""
+    def draw(self, results: "Drawable", path: StrPath) -> None:
+        """Write looks, rankings or trends to a `.png`, `.jpg` or `.html` file."""
         from modiste.reports.drawing import draw
 
         draw(results, self.card, Path(path).expanduser())
@@ -212,21 +178,6 @@ class Library:
             self._last_catalogue = read_catalogue(self._folder)
         return self._last_catalogue
 
-    @property
-    def _stylist(self) -> "Stylist":
-        from modiste.outfits.stylist import Stylist
-        from modiste.outfits.taste import Taste, stamp
-
-        catalogue = self._catalogue
-        state = catalogue.revision, stamp(self.path)
-        if self._last_stylist is None or self._last_stylist[0] != state:
-            self._last_stylist = state, Stylist(Taste.load(self.path, self._kind), catalogue)
-        return self._last_stylist[1]
-
-    @property
-    def _kind(self) -> str:
-        return self._folder.setting("model")["fingerprint"]
-
     @cached_property
     def _encoder(self) -> Encoder:
         if not self._folder.exists:
@@ -240,6 +191,6 @@ class Library:
         return encoder
 
 
-def _many(values: Any) -> list[Any]:
+def many(values: Any) -> list[Any]:
     """A lone string is one value, not its letters."""
-    return [values] if isinstance(values, str) else list(values)
+    return [values] if isinstance(values, str | os.PathLike) else list(values)

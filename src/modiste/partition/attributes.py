@@ -25,18 +25,19 @@ def colour_waves(random: np.random.Generator) -> Floats:
 
 def attribute_inputs(features: Features, waves: Floats) -> dict[str, Floats]:
     """Colour sees the palette, shape sees the silhouette, and texture sees the image model's vector."""
+    palettes = features.palettes
     return {
-        "colour": _colour(features.palettes, waves),
+        "colour": np.hstack([palette_waves(palettes, waves), palettes[:, 0, :3], palettes[..., 3]]),
         "shape": _shape(features.silhouettes.astype(np.float32) / 255),
         "texture": features.vectors,
     }
 
 
-def _colour(palettes: Floats, waves: Floats) -> Floats:
-    """Random Fourier features of the palette, in which an accent counts for more than its area."""
-    phases, shares = palettes[..., :3] @ waves, palettes[..., 3]
-    weights = (np.sqrt(shares) / np.sqrt(shares).sum(axis=1, keepdims=True))[:, None]
-    return np.hstack([(weights @ np.cos(phases))[:, 0], (weights @ np.sin(phases))[:, 0], palettes[:, 0, :3], shares])
+def palette_waves(palettes: Floats, waves: Floats) -> Floats:
+    """Random Fourier features of each palette, in which an accent counts for more than its area."""
+    phases, roots = palettes[..., :3] @ waves, np.sqrt(palettes[..., 3])
+    weights = (roots / roots.sum(axis=1, keepdims=True))[:, None]
+    return np.hstack([(weights @ wave(phases))[:, 0] for wave in (np.cos, np.sin)])
 
 
 def _shape(silhouettes: Floats) -> Floats:

@@ -1,0 +1,94 @@
+"""Commands that teach the library: learn, approve, reject, batches and export."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiste.cli.options import JsonOption, LibraryOption, MethodOption, SeedOption, open_library
+from modiste.cli.output import count, finish, note, print_json, print_table
+from modiste.cli.progress_bar import progress_bar
+from modiste.records import Method, Outfit
+
+Look = Annotated[list[str], typer.Argument(metavar="ID...", help="The look's items.")]
+
+
+def learn(
+    context: typer.Context,
+    outfits: Annotated[Path | None, typer.Argument(help="A CSV with outfit and item columns, or JSON Lines.")] = None,
+    method: MethodOption = Method.DEFAULT,
+    update: Annotated[bool, typer.Option("--update", help="These outfits are a new period; older ones fade.")] = False,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="All the training that the paper's networks get: 10.")
+    ] = None,
+    taste: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take up another library's exported taste.")
+    ] = None,
+    seed: SeedOption = 0,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Store outfits, and learn from all that are stored."""
+    with progress_bar() as progress:
+        report = open_library(context, library).learn(
+            outfits, method=method, update=update, minutes=minutes, taste=taste, seed=seed, progress=progress
+        )
+    if as_json:
+        print_json([report])
+    else:
+        basis = f"{count(report.outfits, 'outfit')} ({report.added:,} new) of {count(report.items, 'item')}"
+        print(f"Learned from {basis}." if report.trained else f"Nothing new to learn from {basis}.")
+        if report.losses:
+            names = list(next(iter(report.losses.values())))
+            rows = [(category, *(f"{own[name]:.4g}" for name in names)) for category, own in report.losses.items()]
+            print_table([("network", *names), *rows])
+    finish(report.skipped)
+
+
+def approve(context: typer.Context, ids: Look, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """Keep a look to learn from."""
+    _confirm(open_library(context, library).approve(ids), as_json)
+
+
+def reject(context: typer.Context, ids: Look, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """Never compose a look again, and learn against it."""
+    _confirm(open_library(context, library).reject(ids), as_json)
+
+
+def batches(
+    context: typer.Context,
+    remove: Annotated[
+        int | None, typer.Option(metavar="ID", help="Delete this batch, and learn from the rest.")
+    ] = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the imports of outfits, or remove one."""
+    with progress_bar() as progress:
+        found = open_library(context, library).batches(remove=remove, progress=progress)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [(str(batch.id), f"{batch.outfits:,}", str(batch.period), batch.added, batch.source) for batch in found]
+        print_table([("id", "outfits", "period", "added (UTC)", "source"), *rows])
+    else:
+        note("No batches.")
+
+
+def export(
+    context: typer.Context,
+    taste: Annotated[Path, typer.Option(metavar="FILE", help="Write the learned taste here, for `learn --taste`.")],
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the library's learned taste, for use in another."""
+    open_library(context, library).export(taste=taste)
+    print(json.dumps({"taste": str(taste)}) if as_json else f"Wrote {taste}.")
+
+
+def _confirm(outfit: Outfit, as_json: bool) -> None:
+    if as_json:
+        print_json([outfit])
+    else:
+        print(f"Look {outfit.verdict}. The next `modiste learn` takes it in.")

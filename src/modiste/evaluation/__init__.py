@@ -1,0 +1,1 @@
+"""Protocols and rivals for measuring the outfit methods."""

@@ -1,0 +1,75 @@
+"""Every method on the same questions, in one table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from modiste.errors import InputError, NotLearnedError
+from modiste.evaluation import rivals
+from modiste.evaluation.holdout import hold_out
+from modiste.evaluation.protocol import Completer, Examination
+from modiste.outfits.history import History
+from modiste.outfits.learning import fit_default, recount_paper
+from modiste.outfits.lessons import PaperLesson, Shelf
+from modiste.outfits.scorer import Scorer
+from modiste.progress import Progress
+from modiste.records import Evaluation, Method
+from modiste.sources.questions import read_questions
+from modiste.store.outfits import read_outfits
+
+UNTAUGHT = {"random": rivals.at_random, "cosine": rivals.by_cosine}
+TAUGHT = {
+    "popularity": rivals.by_popularity,
+    "autoencoder": rivals.by_autoencoder,
+    "unpartitioned": rivals.unpartitioned,
+}
+METHODS = ("random", "popularity", "cosine", "autoencoder", "unpartitioned", "paper", "instinct", "default")
+
+
+def compare(
+    shelf: Shelf, paths: Sequence[Path], methods: Sequence[str], share: float, seed: int, progress: Progress
+) -> list[Evaluation]:
+    """On the questions in `paths`, as the library has learned; with none, on a held-out share of its outfits."""
+    if unknown := [name for name in methods if name not in METHODS]:
+        raise InputError(f"{unknown[0]!r} is not a method. Choose from {', '.join(METHODS)}.")
+    with shelf.folder.reading() as db:
+        stored = read_outfits(db)
+    stored, questions = (stored, read_questions(paths)) if paths else hold_out(stored, shelf.catalogue, share, seed)
+    history, examination = History.of(stored, shelf.catalogue), Examination.of(questions, shelf.catalogue)
+    asked = len(questions.blanks) + len(questions.claims)
+    if examination.unanswered == asked:
+        raise InputError(
+            f"None of the {asked:,} questions can be answered: each names an item that this library lacks."
+        )
+    overlap = examination.overlap({frozenset(entry.outfit.items) for entry in stored})
+
+    def completer(name: str) -> Completer:
+        if name in UNTAUGHT:
+            return UNTAUGHT[name](shelf, history, seed)
+        if name == "instinct":
+            return shelf.blend(None).scorer.completions
+        if paths and name not in TAUGHT:
+            return shelf.schooling(Method(name)).scorer.completions
+        if history is None:
+            raise NotLearnedError("It needs outfits to learn from.")
+        if name in TAUGHT:
+            return TAUGHT[name](shelf, history, seed)
+        if name == Method.DEFAULT:
+            return shelf.blend(fit_default(shelf, history, seed, progress)).scorer.completions
+        if (paper := shelf.load("paper", PaperLesson)) is None:
+            raise NotLearnedError("Its network is not trained. Run `modiste learn --method paper`.")
+        return Scorer([shelf.voice(1, recount_paper(shelf, paper, history, seed))], by_spread=True).completions
+
+    chosen, model, results = (
+        [name for name in METHODS if name in methods or not methods],
+        shelf.folder.setting("model")["name"],
+        [],
+    )
+    for done, name in enumerate(chosen):
+        progress("Evaluating", done, len(chosen))
+        try:
+            measures, note = examination.measure(completer(name), seed), None
+        except NotLearnedError as error:
+            measures, note = {}, str(error)
+        results.append(Evaluation(name, measures, asked, examination.unanswered, overlap, seed, model, note))
+    progress("Evaluating", len(chosen), len(chosen))
+    return results

@@ -1,0 +1,243 @@
+"""Learning, scoring and composing outfits, and looking into what was learned."""
+
+import logging
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from modiste.errors import InputError
+from modiste.language.garments import parse_category
+from modiste.library.stock import Stock, StrPath, many
+from modiste.progress import Progress, silent
+from modiste.records import Batch, Cluster, Evaluation, LearnReport, Look, Method, Outfit, Trend, Unscored, Verdict
+from modiste.store import outfits as stored
+
+if TYPE_CHECKING:
+    from modiste.outfits.lessons import Shelf
+    from modiste.outfits.stylist import Brief, Stylist
+
+log = logging.getLogger(__name__)
+
+
+class Conditions(TypedDict, total=False):
+    """What a composed look must meet. `docs/outfits.md` has the forms that each takes."""
+
+    want: str | Sequence[str]
+    """Such as `"shoes: red suede"`, or for the whole look, `"cold day, office"`."""
+    without: str | Sequence[str]
+    """Ids, colours, categories or types."""
+    where: str | Sequence[str]
+    """Filters on any column, such as `"season=2024"` or `"price<80"`."""
+    slots: str | Sequence[str]
+    """Exactly these, such as `"top,bottom,boots"`."""
+    budget: float | None
+    layer: bool
+    """Allow two pieces in one slot."""
+
+
+class Styling(Stock):
+    """The half of `Library` that deals in outfits. `method` is `default` or `paper` throughout."""
+
+    def learn(
+        self,
+        outfits: StrPath | Iterable[Outfit] | None = None,
+        *,
+        method: str = "default",
+        update: bool = False,
+        minutes: float | None = None,
+        taste: StrPath | None = None,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> LearnReport:
+        """Store outfits, from a table with `outfit` and `item` columns or JSON Lines, and learn from all stored.
+
+        With `update` they are a new period, and older ones fade. `minutes` is all the training that the paper's
+        networks are to have had. `taste` takes up what another library wrote with `export`.
+        """
+        from modiste.outfits import learning
+        from modiste.outfits.importing import import_outfits
+
+        chosen = _method(method)
+        if minutes is not None and not (chosen is Method.PAPER and 0 < minutes < 1e6):
+            raise InputError("--minutes is a time above 0, for --method paper alone.")
+        if update and outfits is None:
+            raise InputError("--update needs the new period's outfits.")
+        if taste is not None:
+            if chosen is Method.PAPER:
+                raise InputError("A taste belongs to the default method.")
+            borrowed = learning.borrow_taste(self._shelf, Path(taste).expanduser())
+            if outfits is None:
+                return borrowed
+        source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits
+        added, skipped = (0, []) if source is None else import_outfits(self._folder, self._catalogue, source, update)
+        return replace(
+            learning.learn(self._shelf, chosen, seed, minutes, progress), added=added, skipped=tuple(skipped)
+        )
+
+    def approve(self, items: Sequence[str]) -> Outfit:
+        """Keep a look as one to learn from, at the next `learn`."""
+        return self._judge(items, Verdict.APPROVED)
+
+    def reject(self, items: Sequence[str]) -> Outfit:
+        """Never compose this look again, and learn against it at the next `learn`."""
+        return self._judge(items, Verdict.REJECTED)
+
+    def batches(self, *, remove: int | None = None, progress: Progress = silent) -> list[Batch]:
+        """The imports of outfits. Removing one learns again from the rest."""
+        if remove is not None:
+            from modiste.outfits.learning import unlearn
+
+            with self._folder.writing() as db:
+                stored.remove_batch(db, remove)
+            unlearn(self._shelf, progress)
+        with self._folder.reading() as db:
+            return stored.read_batches(db)
+
+    def export(self, *, taste: StrPath) -> None:
+        """Write what the default method has learned to a file that another library's `learn` can take up."""
+        from modiste.outfits.learning import export_taste
+
+        export_taste(self._shelf, Path(taste).expanduser())
+
+    def score(self, items: Sequence[StrPath], *, method: str = "default") -> Look:
+        """Score and explain two or more items as one look. A photo's path may stand for an id."""
+        (look,) = self.score_many([items], method=method, explain=True)
+        if isinstance(look, Unscored):
+            raise InputError(look.error)
+        return look
+
+    def score_many(
+        self, outfits: StrPath | Iterable[Sequence[StrPath]], *, method: str = "default", explain: bool = False
+    ) -> list[Look | Unscored]:
+        """Score lists of items, or the `items` of each line of a JSON Lines file. Answers keep their order."""
+        if isinstance(outfits, str | os.PathLike):
+            from modiste.sources.outfits import read_item_lists
+
+            return self._stylist(method).score(read_item_lists(Path(outfits).expanduser()), self._find, explain)
+        named = [[os.fspath(item) for item in many(outfit)] for outfit in outfits]
+        return self._stylist(method).score(named, self._find, explain)
+
+    def compose(
+        self,
+        pinned: str | Sequence[str] = (),
+        *,
+        count: int = 3,
+        method: str = "default",
+        **conditions: Unpack[Conditions],
+    ) -> list[Look]:
+        """The best distinct looks that hold the `pinned` items, best first and explained."""
+        return self._stylist(method).compose(many(pinned), count, _brief(conditions))
+
+    def compose_all(
+        self,
+        *,
+        count: int = 1,
+        method: str = "default",
+        explain: bool = False,
+        progress: Progress = silent,
+        **conditions: Unpack[Conditions],
+    ) -> list[Look | Unscored]:
+        """`count` looks around every available item, with the choices spread over the catalogue."""
+        return list(self._stylist(method).compose_all(count, _brief(conditions), explain, progress))
+
+    def trends(self, *, by: str | None = None, top: int = 3, method: str = "default") -> list[Trend]:
+        """Each period's top looks and shifts, by `year`, `half`, `month` or `update`; else the first that varies."""
+        from modiste.outfits.trends import trends
+
+        with self._folder.reading() as db:
+            outfits = stored.read_outfits(db)
+        stylist = self._stylist(method)
+        found, left_out = trends(outfits, self._catalogue, stylist.items, stylist.judge.looks, by, top)
+        if left_out:
+            log.warning(
+                "%s of the outfits are in no period: their dates do not say, or their items are gone.", left_out
+            )
+        return found
+
+    def clusters(
+        self,
+        *,
+        method: str | None = None,
+        category: str | Collection[str] = (),
+        count: int = 8,
+        seed: int = 0,
+        out: StrPath | None = None,
+    ) -> list[Cluster]:
+        """Items grouped by colour, by shape and by texture, and drawn as sheets in the folder `out`.
+
+        `method` is `paper` where that has been learned, and then each category's shape decoder is drawn too.
+        """
+        from modiste.outfits import grouping
+
+        shelf = self._shelf
+        chosen = _method(method or ("paper" if shelf.path("paper").exists() else "default"))
+        found = grouping.clusters(shelf, chosen, [parse_category(word) for word in many(category)], count, seed)
+        if out is not None:
+            from modiste.reports.cluster_sheets import draw_clusters
+
+            categories = dict.fromkeys(cluster.category for cluster in found if chosen is Method.PAPER)
+            grids = {
+                category: grid for category in categories if (grid := grouping.shape_grid(shelf, category)) is not None
+            }
+            draw_clusters(found, grids, self.card, Path(out).expanduser())
+        return found
+
+    def evaluate(
+        self,
+        questions: StrPath | Sequence[StrPath] = (),
+        *,
+        methods: str | Sequence[str] = (),
+        holdout: float = 0.2,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> list[Evaluation]:
+        """Each method and rival on the given questions or, with none, on a `holdout` share of the stored outfits."""
+        from modiste.evaluation.comparison import compare
+
+        paths = [Path(path).expanduser() for path in many(questions)]
+        return compare(self._shelf, paths, many(methods), holdout, seed, progress)
+
+    def _judge(self, items: Sequence[str], verdict: Verdict) -> Outfit:
+        from modiste.outfits.importing import MAX_PIECES
+
+        outfit = Outfit(tuple(item.id for item in self.items(many(items))), verdict=verdict)
+        if not 2 <= len(set(outfit.items)) <= MAX_PIECES:
+            raise InputError(f"A look holds 2 to {MAX_PIECES} items.")
+        with self._folder.writing() as db:
+            stored.store_outfits(db, [outfit], stored.VERDICTS)
+        return outfit
+
+    @property
+    def _shelf(self) -> "Shelf":
+        from modiste.outfits.lessons import Shelf
+
+        return Shelf(self._folder, self._catalogue, lambda: self._encoder)
+
+    @cached_property
+    def _stylists(self) -> dict[Method, tuple[object, "Stylist"]]:
+        return {}
+
+    def _stylist(self, method: str) -> "Stylist":
+        from modiste.outfits.stylist import Stylist
+
+        shelf, chosen = self._shelf, _method(method)
+        state = shelf.catalogue.revision, shelf.stamp()
+        if chosen not in self._stylists or self._stylists[chosen][0] != state:
+            self._stylists[chosen] = state, Stylist(shelf, chosen)
+        return self._stylists[chosen][1]
+
+
+def _method(name: str) -> Method:
+    if name not in tuple(Method):
+        raise InputError(f"{name!r} is not a method. Choose from {', '.join(Method)}.")
+    return Method(name)
+
+
+def _brief(conditions: Conditions) -> "Brief":
+    from modiste.outfits.stylist import Brief
+
+    lists = {name: many(conditions.get(name, ())) for name in ("want", "without", "where", "slots")}
+    return Brief(**{**conditions, **lists})  # type: ignore[arg-type]

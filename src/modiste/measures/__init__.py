@@ -1,0 +1,1 @@
+"""Ranks, areas and intervals, with ties shared."""

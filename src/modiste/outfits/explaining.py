@@ -1,0 +1,55 @@
+"""Saying why a look scores as it does, from the numbers that make up its score."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from modiste.arrays import Integers
+from modiste.outfits.scorer import Scorer
+from modiste.phrasing import signed, standing
+from modiste.records import Explanation, Look, Outfit, Swap
+
+SOURCES = {
+    "graph": "pieces like these having been worn together",
+    "colour": "colour",
+    "shape": "shape",
+    "texture": "texture",
+}
+
+
+def explained(
+    look: Look,
+    rows: Sequence[int],
+    scorer: Scorer,
+    alternatives: Callable[[int], Integers],
+    name: Callable[[int], tuple[str, str]],
+    outfits: Callable[[list[int]], list[Outfit]],
+) -> Look:
+    """`alternatives` gives the rows that may replace a row, and `name` a row's id and label."""
+    totals = [sum(pair.score for pair in look.pairs if id in pair.items) for id in look.items]
+    weakest = rows[min(range(len(rows)), key=lambda place: (totals[place], rows[place]))]
+    swap, advice = None, ""
+    if len(pool := alternatives(weakest)):
+        scores = scorer.completions([row for row in rows if row != weakest], pool)
+        if scores.max() > look.score + 0.005:
+            id, label = name(int(pool[scores.argmax()]))
+            swap = Swap(id, round(float(scores.max()), 4))
+            advice = f", and {_the(label)} ({id}) in its place would score {signed(swap.score)}"
+
+    parts = look.parts.as_dict()
+    lead = (max if look.score >= 0 else min)(parts, key=lambda part: parts[part])
+    labels = {id: _the(name(row)[1]) for id, row in zip(look.items, rows, strict=True)}
+    best = max(look.pairs, key=lambda pair: pair.score)
+    sentence = f"This look is {standing(look)}, {'helped' if look.score >= 0 else 'held back'} most by "
+    sentence += f"{SOURCES[lead]} ({signed(parts[lead])})"
+    if len(rows) > 2:
+        sentence += f"; its best pair is {labels[best.items[0]]} with {labels[best.items[1]]}"
+        sentence += f"; its weakest piece is {_the(name(weakest)[1])}{advice}"
+    elif swap:
+        sentence += f"; take out {_the(name(weakest)[1])}{advice}"
+    explanation = Explanation(f"{sentence}.", name(weakest)[0], swap, tuple(outfits(scorer.backing(rows))))
+    return replace(look, explanation=explanation)
+
+
+def _the(label: str) -> str:
+    """A title keeps its capitals, unless only its first letter is one."""
+    return f"the {label.lower() if label[1:] == label[1:].lower() else label}"

@@ -1,0 +1,153 @@
+"""What `learn` leaves in the library, and the scorers made from it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modiste.arrays import Floats, Integers, chunks
+from modiste.encoders.encoder import Encoder
+from modiste.errors import InputError, NotLearnedError
+from modiste.outfits.instinct import Instinct
+from modiste.outfits.learned_taste import LearnedTaste
+from modiste.outfits.paper_taste import PaperTaste
+from modiste.outfits.scorer import Pieces, Scorer, Taste, Voice, joined
+from modiste.partition.attributes import CATEGORIES
+from modiste.partition.shots import Shots, shot_keys
+from modiste.records import Category, Method
+from modiste.store.bundles import DamagedBundleError, load_bundle, save_bundle
+from modiste.store.catalogue import Catalogue
+from modiste.store.folder import Folder
+
+HALF_TRUST = 150
+"""The number of outfits at which learned taste and instinct have an equal say."""
+LEAST_INSTINCT = 0.15
+BORROWED_WORTH = 500
+"""Taste from another library counts for at most this many of a library's own outfits."""
+INSTINCTIVE_HABITS = {Category.BAG: 0.6, Category.OUTERWEAR: 0.3, Category.JEWELLERY: 0.3, Category.ACCESSORY: 0.1}
+ITEMS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A taste, with the library's items ready for it."""
+
+    taste: Taste
+    kind: str
+    """The fingerprint of the model whose vectors it was made with."""
+    signature: str
+    """Of all that it was learned from."""
+    outfits: int
+    habits: Floats
+    """(categories,) the share of those outfits that hold each category."""
+    keys: Integers
+    """Sorted: the `shot_keys` of `pieces`."""
+    pieces: Mapping[str, NDArray[Any]]
+
+    def pieces_for(self, keys: Integers, shots: Callable[[Integers], Shots]) -> Pieces:
+        """A row per key. Items added or recategorised since it was saved are worked out now."""
+        unseen = np.setdiff1d(keys, self.keys)
+        fresh = [self.taste.prepare(shots(some)) for some in chunks(unseen, ITEMS_AT_ONCE)]
+        every = np.concatenate([self.keys, unseen])
+        order = every.argsort()
+        rows = order[np.searchsorted(every[order], keys)]
+        return {name: column[rows] for name, column in joined([self.pieces, *fresh] if self.pieces else fresh).items()}
+
+
+@dataclass(frozen=True)
+class InstinctLesson(Lesson):
+    taste: Instinct
+
+
+@dataclass(frozen=True)
+class LearnedLesson(Lesson):
+    taste: LearnedTaste
+
+    def portable(self) -> Self:
+        return replace(self, taste=self.taste.without_precedents(), keys=self.keys[:0], pieces={})
+
+
+@dataclass(frozen=True)
+class PaperLesson(Lesson):
+    taste: PaperTaste
+
+
+L = TypeVar("L", bound=Lesson)
+
+
+class Schooling(NamedTuple):
+    scorer: Scorer
+    habits: Floats
+
+
+class Shelf:
+    """The library's `learned` folder. All of it can be made again, but for a borrowed taste."""
+
+    NAMES = ("instinct", "default", "borrowed", "paper")
+
+    def __init__(self, folder: Folder, catalogue: Catalogue, encoder: Callable[[], Encoder]) -> None:
+        self.folder, self.catalogue, self.encoder = folder, catalogue, encoder
+        self.kind: str = folder.setting("model")["fingerprint"]
+        self.keys = shot_keys(catalogue)
+
+    def path(self, name: str) -> Path:
+        return self.folder.path / "learned" / f"{name}.safetensors"
+
+    def stamp(self) -> list[tuple[str, int, int]]:
+        """Changes whenever a lesson does."""
+        found = [(name, self.path(name).stat()) for name in self.NAMES if self.path(name).exists()]
+        return [(name, status.st_mtime_ns, status.st_ino) for name, status in found]
+
+    def shots(self, keys: Integers) -> Shots:
+        return Shots.stored(self.folder, self.catalogue, keys)
+
+    def load(self, name: str, kind: type[L]) -> L | None:
+        if not self.path(name).exists():
+            return None
+        remedy = {"paper": "learn --method paper", "borrowed": "learn --taste FILE"}.get(name, "learn")
+        try:
+            lesson = load_bundle(self.path(name), kind)
+        except DamagedBundleError:
+            raise NotLearnedError(f"{self.path(name)} cannot be read. Make it again with `modiste {remedy}`.") from None
+        if lesson.kind != self.kind:
+            raise NotLearnedError(f"{self.path(name)} is from another model. Make it again with `modiste {remedy}`.")
+        return lesson
+
+    def save(self, name: str, lesson: Lesson) -> None:
+        """With every present item ready, so that scoring has nothing to work out."""
+        keys = np.unique(self.keys)
+        save_bundle(self.path(name), replace(lesson, keys=keys, pieces=lesson.pieces_for(keys, self.shots)))
+
+    def fresh_instinct(self) -> InstinctLesson:
+        wearable = ~np.isin(self.catalogue.categories, [Category.FABRIC, Category.OTHER])
+        keys = np.unique(self.keys[wearable] if wearable.any() else self.keys)
+        sample = np.sort(np.random.default_rng(0).permutation(keys)[:ITEMS_AT_ONCE])
+        habits = np.array([INSTINCTIVE_HABITS.get(category, 0) for category in CATEGORIES])
+        return InstinctLesson(Instinct.of(self.shots(sample), self.encoder()), self.kind, "", 0, habits, keys[:0], {})
+
+    def schooling(self, method: Method) -> Schooling:
+        if not len(self.catalogue):
+            raise InputError("This library has no items. Add some with `modiste add`.")
+        if method is Method.DEFAULT:
+            return self.blend(self.load("default", LearnedLesson), self.load("borrowed", LearnedLesson))
+        if (paper := self.load("paper", PaperLesson)) is None:
+            raise NotLearnedError("The paper's method has not been learned here. Run `modiste learn --method paper`.")
+        return Schooling(Scorer([self.voice(1, paper)], by_spread=True), paper.habits)
+
+    def blend(self, own: LearnedLesson | None, borrowed: LearnedLesson | None = None) -> Schooling:
+        """Instinct, giving way to learned taste as outfits arrive."""
+        instinct = self.load("instinct", InstinctLesson) or self.fresh_instinct()
+        worth = [(own, own.outfits)] if own else []
+        worth += [(borrowed, min(borrowed.outfits, BORROWED_WORTH))] if borrowed else []
+        total = HALF_TRUST + sum(outfits for _, outfits in worth)
+        voices = [self.voice(outfits / total, lesson) for lesson, outfits in worth]
+        voices.append(self.voice(max(HALF_TRUST / total, LEAST_INSTINCT), instinct))
+        # A few outfits say far more about what a look is made of than about what goes with what.
+        habits = np.average([instinct.habits, *(lesson.habits for lesson, _ in worth)], 0, [10, *(n for _, n in worth)])
+        return Schooling(Scorer(voices), habits)
+
+    def voice(self, weight: float, lesson: Lesson) -> Voice:
+        return Voice(weight, lesson.taste, lesson.pieces_for(self.keys, self.shots))
