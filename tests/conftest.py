@@ -69,6 +69,7 @@ def stocked_original(tmp_path_factory, shop, tiny_siglip):
 def learned_original(tmp_path_factory, shop, stocked_original):
     library = Library(shutil.copytree(stocked_original.path, tmp_path_factory.mktemp("learned") / "library"))
     library.learn(shop / "outfits.csv")
+    library.learn(method="paper", minutes=0.1)
     return library
 
 
@@ -81,4 +82,11 @@ def stocked(tmp_path, stocked_original):
 @pytest.fixture
 def learned(tmp_path, learned_original):
     """The same, with the shop's outfits learned."""
-    return Library(shutil.copytree(learned_original.path, tmp_path / "learned"))
+    networks = shutil.ignore_patterns("networks")  # Large, and needed only to train further.
+    return Library(shutil.copytree(learned_original.path, tmp_path / "learned", ignore=networks))
+
+
+@pytest.fixture(scope="session", params=["default", "paper"])
+def method(request):
+    """Both methods must pass every test that asks for this."""
+    return request.param

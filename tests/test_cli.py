@@ -67,6 +67,18 @@ def test_a_mistake_is_one_message_and_status_two(learned_original, arguments):
     assert run.stderr.count("\n") == 1
 
 
+def test_the_other_outfit_commands_run(learned, tmp_path, monkeypatch):
+    monkeypatch.setenv("MODISTE_LIBRARY", str(learned.path))
+    assert lines(modiste("reject", "top/red0", "bag/blue0", "--json"))[0]["verdict"] == "rejected"
+    assert [batch["outfits"] for batch in lines(modiste("batches", "--json"))] == [120, 1]
+    assert modiste("trends").stdout.startswith("2023: 60 outfits")
+    assert "recall@50" in modiste("evaluate", "--method", "cosine").stdout
+    assert len(lines(modiste("compose", "--all", "--without", "blue", "--json"))) == 54
+    assert "shoes/green" in modiste("compose", "--want", "shoes: green", "--slots", "top,shoes", "--explain").stdout
+    assert len(lines(modiste("clusters", "--category", "bag", "--count", 1, "--out", tmp_path, "--json"))) == 3
+    assert modiste("export", "--taste", tmp_path / "taste.safetensors").returncode == 0
+
+
 def test_edit_and_remove(stocked):
     assert (
         "sold out" in modiste("edit", "top/red0", "--sold-out", "--title", "A\x1b[2J", "--library", stocked.path).stdout
@@ -75,7 +87,9 @@ def test_edit_and_remove(stocked):
     assert modiste("remove", "top/red0", "--library", stocked.path).stdout == "1 item removed.\n"
 
 
-@pytest.mark.parametrize("arguments", [["search", "red"], ["compose"], ["score", "top/red0", "bag/red1"]])
+@pytest.mark.parametrize(
+    "arguments", [["search", "red"], ["compose"], ["compose", "--method", "paper"], ["score", "top/red0", "bag/red1"]]
+)
 def test_answering_never_imports_torch(learned_original, arguments):
     run = modiste(*arguments, "--library", learned_original.path, python=["-X", "importtime"])
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}

@@ -18,9 +18,9 @@ def ids(library, category):
 
 @settings(max_examples=25)
 @given(st.data(), st.integers(1, 8))
-def test_looks_are_whole_distinct_ranked_and_hold_the_pin(learned_original, data, count):
+def test_looks_are_whole_distinct_ranked_and_hold_the_pin(learned_original, method, data, count):
     pins = data.draw(st.lists(st.sampled_from([item.id for item in learned_original.items()]), max_size=1))
-    looks = learned_original.compose(pins, count=count)
+    looks = learned_original.compose(pins, count=count, method=method)
     assert len(looks) == count
     assert [look.score for look in looks] == sorted((look.score for look in looks), reverse=True)
     for look in looks:
@@ -31,10 +31,11 @@ def test_looks_are_whole_distinct_ranked_and_hold_the_pin(learned_original, data
         assert set(a.items) & set(b.items) == set(pins)
 
 
-def test_the_best_look_is_the_one_that_enumeration_finds(learned):
+def test_the_best_look_is_the_one_that_enumeration_finds(learned, method):
     learned.remove(ids(learned, "outerwear"))
     every = product(["top/blue1"], *(ids(learned, slot) for slot in ("bottom", "shoes", "bag")))
-    assert learned.compose("top/blue1", count=1)[0].score == max(look.score for look in learned.score_many(every))
+    best = max(look.score for look in learned.score_many(every, method=method))
+    assert learned.compose("top/blue1", count=1, method=method)[0].score == pytest.approx(best, abs=1e-4)
 
 
 def test_sold_out_items_and_swatches_never_appear(learned):
@@ -52,12 +53,16 @@ def test_audiences_do_not_mix(learned):
         learned.compose(["top/red0", "bottom/red1"])
 
 
-def test_a_small_wardrobe_gives_each_distinct_look_once(learned):
+def test_a_small_wardrobe_gives_each_distinct_look_once(learned, method):
     kept = {"top/red0", "top/red1", "top/blue0", "bottom/red0", "shoes/red0", "shoes/black0"}
     learned.remove([item.id for item in learned.items() if item.id not in kept])
-    assert len({look.items for look in learned.compose(count=50)}) == len(learned.compose(count=50)) == 6
+    assert (
+        len({look.items for look in learned.compose(count=50, method=method)})
+        == len(learned.compose(count=50, method=method))
+        == 6
+    )
     learned.edit(["top/red0", "top/red1"], style="one design")
-    assert len(learned.compose(count=50)) == 4
+    assert len(learned.compose(count=50, method=method)) == 4
 
 
 @pytest.mark.parametrize(
@@ -75,3 +80,33 @@ def test_an_empty_slot_says_why(learned):
         learned.compose("top/red0")
     with pytest.raises(NoLookError, match="bottom/red0 is out of stock"):
         learned.compose("bottom/red0")
+
+
+def test_a_catalogue_with_no_shoes_gets_partial_looks(stocked):
+    assert not any(look.partial for look in stocked.compose())
+    stocked.remove(ids(stocked, "shoes"))
+    assert [look.partial for look in stocked.compose()] == [True] * 3
+
+
+def test_underwear_filed_as_a_top_is_never_suggested(learned):
+    learned.edit(["top/red0", "top/red1", "top/red2"], category="top", type="bra")
+    assert not any(id.startswith("top/red") for look in learned.compose("bottom/red0", count=12) for id in look.items)
+
+
+def test_jewellery_has_a_slot_per_type(learned, method):
+    for type, colour in (("earrings", "red"), ("necklace", "blue")):
+        learned.edit([f"outerwear/{colour}{shade}" for shade in range(3)], type=type)
+    with pytest.raises(NoLookError, match="earrings slot"):
+        learned.compose(["outerwear/red0", "outerwear/red1"])
+    (look,) = learned.compose(slots="one-piece,jewellery,jewellery", count=1, method=method)
+    assert sorted(item.type for item in learned.items(look.items, category="jewellery")) == ["earrings", "necklace"]
+
+
+def test_styling_everything_spreads_the_choices(learned, method):
+    learned.edit("top/red0", in_stock=False)
+    looks = learned.compose_all(method=method)
+    assert [look.around for look in looks] == [item.id for item in learned.items() if item.in_stock]
+    assert all(look.around in look.items and not look.partial for look in looks)
+    assert max(Counter(id for look in looks for id in look.items if id.startswith("shoes")).values()) <= 0.16 * len(
+        looks
+    )

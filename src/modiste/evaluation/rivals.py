@@ -13,7 +13,7 @@ from modiste.outfits.lessons import Shelf
 from modiste.partition.clusters import Clusters
 from modiste.partition.pixel_encoders import framed
 
-AUTOENCODER_SCALE = 4.0
+AUTOENCODER_SCALE = 8.0
 """Clusters per root of a category's size."""
 
 

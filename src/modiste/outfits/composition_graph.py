@@ -13,12 +13,12 @@ from scipy.sparse import csr_array
 from modiste.arrays import Floats, Integers, chunks, unit
 from modiste.outfits.edges import Sparse, count_pairs
 
-NEIGHBOURS = 30
+NEIGHBOURS = 48
 TEMPERATURE = 0.1
 """A neighbour's say falls by a factor of e for each such drop in cosine."""
 PRIOR = 0.5
 """Added to the lift, so that never having been worn together is a bounded loss."""
-WEIGHT = 1.2
+WEIGHT = 1.8
 """Of this term beside the attribute terms."""
 CHUNK = 512
 """Rows worked on at once, so that nothing is ever items by items."""

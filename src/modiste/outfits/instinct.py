@@ -86,14 +86,10 @@ class Instinct:
 
     @cached_property
     def _maps(self) -> dict[str, MatchingMap]:
-        weights = {
-            "colour": [*[ECHO / ECHO_WAVES] * 2 * ECHO_WAVES, -CLASH, CLASH, CLASH],
-            "texture": [AGREEMENT] * self.moods.shape[1],
-        }
-        chance = np.zeros((len(CATEGORIES),) * 2, np.float32)
+        colour, moods = [*[ECHO / ECHO_WAVES] * 2 * ECHO_WAVES, -CLASH, CLASH, CLASH], [AGREEMENT] * self.moods.shape[1]
         return {
-            name: MatchingMap(np.broadcast_to(np.array(each, np.float32), (*chance.shape, len(each))), chance)
-            for name, each in weights.items()
+            "colour": MatchingMap.linear(colour, len(CATEGORIES)),
+            "texture": MatchingMap.linear(moods, len(CATEGORIES)),
         }
 
 

@@ -18,7 +18,7 @@ from modiste.partition.erasure import Recoloured
 from modiste.partition.shots import Shots
 from modiste.progress import Progress, silent
 
-EMPHASIS = {"colour": 1.4, "shape": 1.0, "texture": 1.0}
+EMPHASIS = {"colour": 1.3, "shape": 1.0, "texture": 1.0}
 """Colour overfits least, and so earns more weight on unseen outfits than training gives it."""
 
 
@@ -52,13 +52,10 @@ class LearnedTaste:
         softened = replace(history, weights=history.weights * np.sqrt(weights / history.weights).clip(min=0.25))
         trained = train(inputs, softened, recoloured, seed, progress, independent)
         maps = {
-            name: MatchingMap.centred(
-                EMPHASIS[name] * metric,
-                encoder.encode(inputs[name], shots.categories),
-                shots.categories,
-                weights @ worn,
+            name: map.adjusted(
+                EMPHASIS[name], encoder.encode(inputs[name], shots.categories), shots.categories, weights @ worn
             )
-            for name, (encoder, metric) in trained.items()
+            for name, (encoder, map) in trained.items()
         }
         signed = np.concatenate(
             [weights, np.full(len(history.rejected), -weights[history.periods == history.periods.max()].mean())]

@@ -18,7 +18,7 @@ from modiste.partition.shots import Shots
 
 GRAPH_SCALE = 0.8
 """Colour clusters per root of a category's size: the paper's 1,000, for 1.5 million items a category."""
-MAP_SCALE = 4.0
+MAP_SCALE = 8.0
 """The matching map's flat clusters, per root of a category's size."""
 PARTS = ("graph", *ATTRIBUTES)
 

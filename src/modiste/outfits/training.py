@@ -6,7 +6,7 @@ are worn: neither popularity nor the date of a photo can win. Texture is also he
 and made unpredictable from colour and shape.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from modiste.arrays import Floats, Integers
 from modiste.outfits.history import History
-from modiste.outfits.matching_map import CODE_LENGTH, PartEncoder
+from modiste.outfits.matching_map import CODE_LENGTH, MatchingMap, PartEncoder
 from modiste.partition.attributes import CATEGORIES
 from modiste.partition.erasure import Recoloured, colour_eraser
 from modiste.partition.independence import Predictors, normalised
@@ -27,12 +27,17 @@ from modiste.progress import Progress
 class Size(NamedTuple):
     hidden: int
     code: int
+    heads: int
     input_dropout: float
     hidden_dropout: float
 
 
-SIZES = {"colour": Size(256, 64, 0.05, 0.2), "shape": Size(128, 32, 0.1, 0.15), "texture": Size(512, 128, 0.4, 0.3)}
-EPOCHS = 30
+SIZES = {
+    "colour": Size(256, 64, 4, 0.05, 0.2),
+    "shape": Size(128, 32, 2, 0.1, 0.15),
+    "texture": Size(512, 128, 8, 0.4, 0.3),
+}
+EPOCHS = 24
 LEAST_STEPS = 60
 BATCH = 128
 """Outfits."""
@@ -40,18 +45,19 @@ SAMPLE = 96
 """Recoloured copies, and rejected looks, in a step."""
 CONTEXT = 4
 """An item's matches are summed and divided by this, the usual number of other pieces."""
+SLOPE_PACE = 6.0
+"""The heads' slopes have further to go than any other weight, so they move this much faster."""
 
 # The weights of the losses beside that of picking the worn item.
 ALONE = 0.5
 """Each attribute picks on its own too. Without this, texture, which sees the most, does all the work."""
-LEVEL = 0.1
-"""Holds an average rival's odds at 1, so that scores compare between outfits."""
-STEADY = 3.0
-INDEPENDENT = 0.2
+STEADY = 0.5
+"""Holds an item's texture code still when the item is recoloured."""
+INDEPENDENT = 0.1
 
 
 class AttributeNet(nn.Module):
-    """A `PartEncoder` and its metric. A category's own weights start at zero, so an unseen one gets the common rule."""
+    """A `PartEncoder` and its map. A category's own weights start at zero, so an unseen one gets the common rule."""
 
     def __init__(self, inputs: Floats, size: Size, mixing: Floats | None = None, per_feature: bool = True) -> None:
         """`mixing` is a fixed linear map that the inputs go through first."""
@@ -67,6 +73,10 @@ class AttributeNet(nn.Module):
         self.category_bias = nn.Parameter(torch.zeros(len(CATEGORIES), size.hidden))
         self.common_metric = nn.Parameter(torch.ones(size.code))
         self.pair_metric = nn.Parameter(torch.zeros(len(CATEGORIES), len(CATEGORIES), size.code))
+        self.knees, self.slopes = (
+            nn.Parameter(torch.zeros(size.heads)),
+            nn.Parameter(0.1 * (-1.0) ** torch.arange(size.heads)),
+        )
 
     def standardised(self, inputs: Floats) -> Tensor:
         return torch.from_numpy((inputs - self._mean) @ self._whitening).float()
@@ -78,60 +88,74 @@ class AttributeNet(nn.Module):
     def metric(self) -> Tensor:
         return self.common_metric + (self.pair_metric + self.pair_metric.transpose(0, 1)) / 2
 
+    def match(self, asked: Tensor, offered: Tensor) -> Tensor:
+        """As `MatchingMap.match_all`, for codes `asked` that already carry their metric."""
+        first, second = (codes.unflatten(1, (len(self.knees), -1)).transpose(0, 1) for codes in (asked, offered))
+        bent = torch.baddbmm(-self.knees[:, None, None], first, second.mT).relu_()
+        return asked @ offered.T + torch.tensordot(SLOPE_PACE * self.slopes, bent, 1)
+
     @torch.no_grad()
-    def export(self) -> tuple[PartEncoder, Floats]:
+    def export(self) -> tuple[PartEncoder, MatchingMap]:
         hidden = self._whitening @ self.hidden.weight.numpy().T
         bias = (self.hidden.bias + self.category_bias).numpy() - self._mean @ hidden
         arrays = hidden, bias, self.output.weight.numpy().T, self.output.bias.numpy()
-        return PartEncoder(*(np.array(array, np.float32, order="C") for array in arrays)), self.metric().numpy()
+        metric, knees, slopes = (
+            values.detach().numpy() for values in (self.metric(), self.knees, SLOPE_PACE * self.slopes)
+        )
+        encoder = PartEncoder(*(np.array(array, np.float32, order="C") for array in arrays))
+        return encoder, MatchingMap(metric, knees, slopes, np.zeros(metric.shape[:2], np.float32))
 
 
 class Looks:
     """A batch of looks, flattened to their pieces and sorted by category, with each attribute's codes."""
 
     def __init__(self, nets: Sequence[AttributeNet], categories: Tensor, looks: Sequence[Integers]) -> None:
-        worn = torch.from_numpy(np.concatenate(looks))
-        self.kinds, order = categories[worn].sort(stable=True)
-        self.worn, self.owners = (
-            worn[order],
-            torch.repeat_interleave(torch.tensor([len(look) for look in looks]))[order],
+        worn, owners = (
+            torch.from_numpy(np.concatenate(looks)),
+            torch.repeat_interleave(torch.tensor([len(look) for look in looks])),
         )
-        self.together = (self.owners[:, None] == self.owners).fill_diagonal_(False)
-        target, partner = self.together.nonzero().T
+        self.kinds, order = categories[worn].sort(stable=True)
+        self._nets, self.worn, self._owners = nets, worn[order], owners[order]
+        self._together = (self._owners[:, None] == self._owners).fill_diagonal_(False)
         items, place = self.worn.unique(return_inverse=True)
         self.codes = [net(net.inputs[items], categories[items]).index_select(0, place) for net in nets]
-        self.wanted = []
-        """Per attribute: what the rest of its look asks of each piece's code."""
-        for net, code in zip(nets, self.codes, strict=True):
-            metric = (
-                net.metric().flatten(0, 1).index_select(0, self.kinds[target] * len(CATEGORIES) + self.kinds[partner])
-            )
-            self.wanted.append(
-                torch.zeros_like(code).index_add(0, target, code.index_select(0, partner) * metric) / CONTEXT
-            )
 
     def picking_loss(self, weights: Tensor) -> Tensor:
-        loss, start = torch.zeros(()), 0
-        for size in self.kinds.unique_consecutive(return_counts=True)[1].tolist():
-            span, start = slice(start, start + size), start + size
-            no_rival = (self.together[span, span] | (self.worn[span, None] == self.worn[span])).fill_diagonal_(False)
-            parts = torch.stack(
-                [wanted[span] @ code[span].T for wanted, code in zip(self.wanted, self.codes, strict=True)]
-            )
+        loss = torch.zeros(())
+        for span, parts in self._odds():
+            no_rival = (self._together[span, span] | (self.worn[span, None] == self.worn[span])).fill_diagonal_(False)
             logits = torch.cat([parts.sum(dim=0, keepdim=True), parts]).masked_fill(no_rival, -1e4)
-            totals = logits.logsumexp(dim=2)
-            misses = (totals - logits.diagonal(dim1=1, dim2=2)) @ weights[self.owners[span]]
-            level = totals[0] - (~no_rival).sum(dim=1).log()
-            loss = loss + misses[0] + ALONE * misses[1:].sum() + LEVEL * level.square().sum()
+            misses = -logits.log_softmax(dim=2).diagonal(dim1=1, dim2=2) @ weights[self._owners[span]]
+            loss = loss + misses[0] + ALONE * misses[1:].sum()
         return loss / len(self.worn)
 
-    def rejection_loss(self) -> Tensor:
-        """Falls as the pieces' mean odds in their looks fall below an average rival's."""
-        odds = torch.stack(
-            [(wanted * code).sum(dim=1) for wanted, code in zip(self.wanted, self.codes, strict=True)]
-        ).sum(dim=0)
-        sizes = torch.bincount(self.owners)
-        return functional.softplus(torch.zeros(len(sizes)).index_add(0, self.owners, odds) / sizes).mean()
+    def rejection_loss(self, rejected: int) -> Tensor:
+        """For the last `rejected` looks: falls as their pieces' odds fall below an average rival's."""
+        margins = torch.cat([(odds := parts.sum(dim=0)).diagonal() - odds.mean(dim=1) for _, parts in self._odds()])
+        sizes = torch.bincount(self._owners)
+        means = torch.zeros(len(sizes)).index_add(0, self._owners, margins) / sizes
+        return functional.softplus(means[-rejected:]).mean()
+
+    def _odds(self) -> Iterator[tuple[slice, Tensor]]:
+        """Per category: its pieces, and (attributes, pieces, pieces) log-odds of the second in the first's place."""
+        start, metrics = 0, [net.metric() for net in self._nets]
+        for kind, size in zip(
+            *(values.tolist() for values in self.kinds.unique_consecutive(return_counts=True)), strict=True
+        ):
+            span, start = slice(start, start + size), start + size
+            partners = self._together[span].any(dim=0).nonzero()[:, 0]
+            context, kinds = self._together[span][:, partners] / CONTEXT, self.kinds[partners]
+            asked = (
+                code.index_select(0, partners) * metric[kind].index_select(0, kinds)
+                for code, metric in zip(self.codes, metrics, strict=True)
+            )
+            yield (
+                span,
+                context
+                @ torch.stack(
+                    [net.match(own, code[span]) for net, own, code in zip(self._nets, asked, self.codes, strict=True)]
+                ),
+            )
 
 
 def train(
@@ -141,8 +165,8 @@ def train(
     seed: int,
     progress: Progress,
     independent: bool,
-) -> dict[str, tuple[PartEncoder, Floats]]:
-    """Each attribute's encoder and metric. `inputs` have a row for each of `history.keys`."""
+) -> dict[str, tuple[PartEncoder, MatchingMap]]:
+    """Each attribute's encoder and map. `inputs` have a row for each of `history.keys`."""
     random, outfits, rejected = np.random.default_rng(seed), history.outfits, history.rejected
     batches = -(-len(outfits) // BATCH)
     epochs = max(EPOCHS, -(-LEAST_STEPS // batches))
@@ -168,10 +192,9 @@ def train(
                 if independent:
                     loss = loss + INDEPENDENT * predictors.contest(_contested(looks), adversary)
                 if rejected:
-                    refused = Looks(
-                        nets, categories, [rejected[row] for row in random.permutation(len(rejected))[:SAMPLE]]
-                    )
-                    loss = loss + min(1, 2 * len(rejected) / len(outfits)) * refused.rejection_loss()
+                    refused = [rejected[row] for row in random.permutation(len(rejected))[:SAMPLE]]
+                    among = Looks(nets, categories, [*(outfits[row] for row in batch[:SAMPLE]), *refused])
+                    loss = loss + min(1, 2 * len(rejected) / len(outfits)) * among.rejection_loss(len(refused))
                 optimiser.zero_grad()
                 loss.backward()
                 optimiser.step()

@@ -7,7 +7,7 @@ from scipy.linalg import eigh
 
 from modiste.arrays import Floats, Integers
 
-TOLERANCE = 0.5
+TOLERANCE = 0.8
 """A direction is halved when recolouring moves items along it by this share of its whole variance."""
 
 
