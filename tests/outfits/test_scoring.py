@@ -53,6 +53,11 @@ def test_the_path_of_a_known_photo_scores_as_its_item(learned_original, shop):
     assert by_path.score == pytest.approx(learned_original.score(MATCHED).score, abs=1e-3)
 
 
+def test_a_list_with_nothing_to_score(learned_original, method):
+    assert learned_original.score_many([], method=method) == []
+    assert learned_original.score_many([["a", "b"]], method=method)[0].score is None
+
+
 def test_the_same_outfits_twice_change_nothing(learned, shop):
     before = learned.score(MATCHED)
     report = learned.learn(shop / "outfits.csv")

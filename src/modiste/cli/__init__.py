@@ -48,6 +48,6 @@ def main() -> None:
     log.addHandler(logging.StreamHandler())
     try:
         app(prog_name="modiste")
-    except ModisteError as error:
+    except (ModisteError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

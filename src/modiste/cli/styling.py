@@ -97,7 +97,9 @@ def _show(library: "Library", answers: Sequence[Look | Unscored], out: Path | No
         print_json(answers)
         return
     named = {id for answer in answers if isinstance(answer, Look) for id in answer.items}
-    rows = {card.id: (card.id, card.category, card.label) for card in map(library.card, named)}
+    known = {item.id: item for item in library.items()} if len(named) > 100 else {}
+    pieces = (known.get(name) or library.card(name) for name in named)  # A card may be of a photo outside the library.
+    rows = {piece.id: (piece.id, piece.category, piece.label) for piece in pieces}
     for number, look in enumerate(answers, 1):
         if isinstance(look, Unscored):
             print(plain(f"Look {number}: not scored. {look.error}"))

@@ -23,10 +23,11 @@ ANOTHER_TURN = 200.0
 @dataclass(frozen=True)
 class Effort:
     beam: int
+    revised: int
     enumerated: int
 
 
-THOROUGH, BRISK = Effort(128, ENUMERATED), Effort(8, 4000)
+THOROUGH, BRISK = Effort(128, 64, ENUMERATED), Effort(8, 0, 4000)
 
 Cost = Callable[[Integers], Floats]
 """What it costs a look's merit to use each item of a pool."""
@@ -96,7 +97,7 @@ class Composer:
             if self._scorer.by_spread:
                 return exhaustive(self._scorer, problem, effort.enumerated)
             # Wider than the looks that are ruled out, so that it always holds a new one if there is any.
-            return beam(self._scorer, problem, effort.beam + len(seen) + len(self._rejected_bases))
+            return beam(self._scorer, problem, effort.beam + len(seen) + len(self._rejected_bases), effort.revised)
 
         look, optional = search([*plan.needed, *plan.usual]), plan.occasional
         if look is None and self._budget is not None and plan.usual:  # The budget comes before habit.

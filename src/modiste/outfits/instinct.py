@@ -18,6 +18,8 @@ from modiste.partition.shots import Shots
 
 ECHO = 7.0
 """The reward for two items that share all their colours."""
+ENOUGH_ECHO, TOO_MATCHED = 2.5, 0.85
+"""Past the first, the second's share of the reward is withheld, or each best look is one loud colour head to toe."""
 ECHO_WAVES = 64
 CLASH = 0.6
 """Two vivid hues a quarter-turn apart lose twice this. Like hues, opposite hues and neutrals lose nothing."""
@@ -88,8 +90,8 @@ class Instinct:
     def _maps(self) -> dict[str, MatchingMap]:
         colour, moods = [*[ECHO / ECHO_WAVES] * 2 * ECHO_WAVES, -CLASH, CLASH, CLASH], [AGREEMENT] * self.moods.shape[1]
         return {
-            "colour": MatchingMap.linear(colour, len(CATEGORIES)),
-            "texture": MatchingMap.linear(moods, len(CATEGORIES)),
+            "colour": MatchingMap.plain(colour, len(CATEGORIES), ENOUGH_ECHO, -TOO_MATCHED),
+            "texture": MatchingMap.plain(moods, len(CATEGORIES)),
         }
 
 

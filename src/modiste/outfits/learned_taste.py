@@ -45,7 +45,7 @@ class LearnedTaste:
 
         worn = wearing(history.outfits, len(shots))
         weights = count_periods(worn, history.weights, history.periods)[1]
-        weights /= weights.mean()
+        weights = (weights / weights.mean()).clip(min=1e-4)  # Many updates would fade the first period to nothing.
         waves = colour_waves(np.random.default_rng(seed))
         inputs = attribute_inputs(shots.features, waves)
         # The networks need many outfits to learn anything, so for them an old period fades more slowly.

@@ -31,39 +31,64 @@ class Problem:
     """The leading slots that say whether a look is new."""
     is_new: Callable[[list[int]], bool]
 
-    def affordable(self, spent: Floats, filled: int) -> Flags:
-        """Whether the cheapest items of the slots after the first `filled` still fit the budget."""
-        assert self.budget is not None
-        return spent + sum(self.prices[pool].min() for pool in self.pools[filled:]) <= self.budget + 1e-6
 
+def beam(scorer: Scorer, problem: Problem, width: int, revised: int) -> list[int] | None:
+    """Fill the slots in turn, keeping the `width` best so far. It needs a score that is a sum over pairs.
 
-def beam(scorer: Scorer, problem: Problem, width: int) -> list[int] | None:
-    """Fill the slots in turn, keeping the `width` best so far. It needs a score that is a sum over pairs."""
+    An early slot is filled before the later ones can speak, so the `revised` best looks then choose each again.
+    """
     looks: Integers = np.array([problem.pinned], np.intp)
     merits: Floats = np.zeros(1)
-    for filled, (pool, cost) in enumerate(zip(problem.pools, problem.costs, strict=True), 1):
+    for slot, (pool, cost) in enumerate(zip(problem.pools, problem.costs, strict=True)):
+        reserve = sum(problem.prices[later].min() for later in problem.pools[slot + 1 :])
+        gains = _gains(scorer, problem, looks, slot, reserve)
         if looks.size:
-            items, place = np.unique(looks, return_inverse=True)
-            rows = scorer.affinity(items, pool)
-            options = merits[:, None] - cost + sum(rows[column] for column in place.reshape(looks.shape).T)
+            looks, merits = _best_of(looks, merits[:, None] + gains, problem, slot, width)
         else:
-            options = (_connection(scorer, problem, 0).max(axis=0) - cost)[None]
-        for column in looks.T:
-            if scorer.categories[column[0]] == scorer.categories[pool[0]]:
-                options[problem.twins[column][:, None] == problem.twins[pool]] = -np.inf
-        if problem.budget is not None:
-            spent = problem.prices[looks].sum(axis=1, keepdims=True) + problem.prices[pool]
-            options[~problem.affordable(spent, filled)] = -np.inf
-        kept = best_first(options.ravel(), width if looks.size else max(width, OPENERS))
-        kept = kept[options.ravel()[kept] > -np.inf]
-        merits = options.ravel()[kept] if looks.size else -cost[kept]
-        looks = np.column_stack([looks[kept // len(pool)], pool[kept % len(pool)]])
-        if filled == problem.defining:
-            new = np.array([problem.is_new(look) for look in looks.tolist()], np.bool_)
-            looks, merits = looks[new], merits[new]
+            promise = gains + _connection(scorer, problem, slot).max(axis=0)
+            looks, _ = _best_of(looks, promise, problem, slot, max(width, OPENERS))
+            merits = -cost[np.searchsorted(pool, looks[:, 0])]
+        if slot + 1 == problem.defining:
+            looks, merits = _only_new(looks, merits, problem)
         if not len(looks):
             return None
+    for slot in range(len(problem.pools) - 1) if revised else ():
+        column, pool = len(problem.pinned) + slot, problem.pools[slot]
+        rest, rows = np.unique(np.delete(looks[:revised], column, axis=1), axis=0, return_index=True)
+        gains = _gains(scorer, problem, rest, slot, reserve=0)
+        without = merits[rows] - gains[np.arange(len(rows)), np.searchsorted(pool, looks[rows, column])]
+        again, better = _only_new(*_best_of(rest, without[:, None] + gains, problem, slot, width), problem)
+        if len(again) and better[0] > merits[0] - 1e-3:
+            looks, merits = again, better
     return looks[0].tolist()
+
+
+def _gains(scorer: Scorer, problem: Problem, looks: Integers, slot: int, reserve: float) -> Floats:
+    """(looks, pool): what each item adds to each look; minus infinity if it is a twin or leaves under `reserve`."""
+    pool = problem.pools[slot]
+    items, place = np.unique(looks, return_inverse=True)
+    rows = scorer.affinity(items, pool)
+    gains = sum(rows[column] for column in place.reshape(looks.shape).T) - problem.costs[slot][None]
+    for column in looks.T:
+        if scorer.categories[column[0]] == scorer.categories[pool[0]]:
+            gains[problem.twins[column][:, None] == problem.twins[pool]] = -np.inf
+    if problem.budget is not None:
+        spent = problem.prices[looks].sum(axis=1, keepdims=True) + problem.prices[pool]
+        gains[spent + reserve > problem.budget + 1e-6] = -np.inf
+    return gains
+
+
+def _best_of(looks: Integers, merits: Floats, problem: Problem, slot: int, count: int) -> tuple[Integers, Floats]:
+    """From (looks, pool) merits, the best looks with this slot filled."""
+    kept = best_first(merits.ravel(), count)
+    parents, picks = np.divmod(kept[merits.ravel()[kept] > -np.inf], merits.shape[1])
+    filled = np.insert(looks[parents], len(problem.pinned) + slot, problem.pools[slot][picks], axis=1)
+    return filled, merits[parents, picks]
+
+
+def _only_new(looks: Integers, merits: Floats, problem: Problem) -> tuple[Integers, Floats]:
+    new = np.array([problem.is_new(look) for look in looks.tolist()], np.bool_)
+    return looks[new], merits[new]
 
 
 def exhaustive(scorer: Scorer, problem: Problem, most: int) -> list[int] | None:

@@ -10,7 +10,7 @@ from modiste.arrays import Flags
 from modiste.errors import InputError
 from modiste.language.garments import recognise
 from modiste.outfits.history import half_year
-from modiste.outfits.slots import WEARING_ORDER
+from modiste.outfits.slots import WEARING_ORDER, is_whole
 from modiste.records import Category, Item, Look, Shift, Trend, Verdict
 from modiste.store.catalogue import Catalogue
 from modiste.store.outfits import StoredOutfit
@@ -66,20 +66,20 @@ def trends(
     for period, outfits in sorted(groups.items()):
         counts = Counter(feature for _, rows in outfits for feature in _features(rows, names, items))
         rising, falling = _shifts(*before, counts, len(outfits)) if before else ((), ())
-        ranked = sorted(
-            zip((likes for likes, _ in outfits), judge([rows for _, rows in outfits]), strict=True), key=_merit
-        )
-        found.append(Trend(period, len(outfits), _unlike([look for _, look in ranked], top), rising, falling))
+        looks = judge([rows for _, rows in outfits])
+        # A set of matching purses outscores any outfit, but is no look.
+        merits = [
+            (likes, is_whole({items[row].category for row in rows}), look.score)
+            for (likes, rows), look in zip(outfits, looks, strict=True)
+        ]
+        ranked = [looks[place] for place in sorted(range(len(looks)), key=merits.__getitem__, reverse=True)]
+        found.append(Trend(period, len(outfits), _unlike(ranked, top), rising, falling))
         before = counts, len(outfits)
     return found, len(worn) - sum(trend.outfits for trend in found)
 
 
 def _order(item: Item) -> int:
     return WEARING_ORDER.index(item.category) if item.category in WEARING_ORDER else len(WEARING_ORDER)
-
-
-def _merit(entry: tuple[int, Look]) -> tuple[int, float]:
-    return -entry[0], -entry[1].score
 
 
 def _unlike(ranked: list[Look], top: int) -> tuple[Look, ...]:
