@@ -50,7 +50,8 @@ class MatchingMap:
     def plain(cls, weights: Sequence[float], categories: int, knee: float = 0, slope: float = 0) -> Self:
         """One head, the same for all categories."""
         metric = np.broadcast_to(np.array(weights, np.float32), (categories, categories, len(weights)))
-        return cls(metric, *np.array([[knee], [slope]], np.float32), np.zeros((categories,) * 2, np.float32))
+        knees, slopes = np.array([[knee], [slope]], np.float32)
+        return cls(metric, knees, slopes, np.zeros((categories,) * 2, np.float32))
 
     def adjusted(self, emphasis: float, codes: Floats, categories: Integers, wears: Floats) -> Self:
         """Scaled, with `chance` measured on these items. A category that has none borrows from all."""
