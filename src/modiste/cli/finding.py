@@ -5,8 +5,16 @@ from typing import Annotated
 
 import typer
 
-from modiste.cli.options import CategoriesOption, JsonOption, LibraryOption, OutOption, check_out, open_library
-from modiste.cli.output import note, plain, print_json, print_table
+from modiste.cli.options import (
+    CategoriesOption,
+    JsonOption,
+    LibraryOption,
+    OutOption,
+    check_out,
+    draw_out,
+    open_library,
+)
+from modiste.cli.output import plain, print_json, print_table
 from modiste.errors import InputError
 
 
@@ -32,9 +40,7 @@ def search(
         raise InputError("--queries takes its texts from the file. Leave out TEXT and --like.")
     else:
         rankings = opened.search_many(queries, top=top, category=category or ())
-    if out:
-        opened.draw(rankings, out)
-        note(f"Drew {out}.")
+    draw_out(opened, rankings, out)
     if as_json:
         print_json(rankings)
         return

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from modiste.cli.output import note
 from modiste.records import Method
 
 if TYPE_CHECKING:
     from modiste.library import Library
+    from modiste.reports.drawing import Drawable
 
 LibraryOption = Annotated[
     Path | None,
@@ -56,3 +58,9 @@ def check_out(out: Path | None) -> None:
         from modiste.reports.drawing import check_name
 
         check_name(out)
+
+
+def draw_out(library: "Library", results: "Drawable", out: Path | None) -> None:
+    if out:
+        library.draw(results, out)
+        note(f"Drew {out}.")

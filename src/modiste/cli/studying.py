@@ -13,6 +13,7 @@ from modiste.cli.options import (
     OutOption,
     SeedOption,
     check_out,
+    draw_out,
     open_library,
 )
 from modiste.cli.output import count, note, plain, print_json, print_table
@@ -34,9 +35,7 @@ def trends(
     check_out(out)
     opened = open_library(context, library)
     found = opened.trends(by=by, top=top, method=method)
-    if out:
-        opened.draw(found, out)
-        note(f"Drew {out}.")
+    draw_out(opened, found, out)
     if as_json:
         print_json(found)
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modiste.cli.options import JsonOption, LibraryOption, MethodOption, OutOption, check_out, open_library
+from modiste.cli.options import JsonOption, LibraryOption, MethodOption, OutOption, check_out, draw_out, open_library
 from modiste.cli.output import count, finish, note, plain, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.errors import InputError
@@ -90,9 +90,7 @@ def compose(
 
 
 def _show(library: "Library", answers: Sequence[Look | Unscored], out: Path | None, as_json: bool, pairs: bool) -> None:
-    if out:
-        library.draw(answers, out)
-        note(f"Drew {out}.")
+    draw_out(library, answers, out)
     if as_json:
         print_json(answers)
         return

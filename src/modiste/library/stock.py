@@ -17,9 +17,9 @@ from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
 from modiste.records import AddReport, Item, Ranking
 from modiste.search import ranking
-from modiste.store.catalogue import Catalogue, read_catalogue
+from modiste.store.catalogue import Catalogue, position_of, read_catalogue
 from modiste.store.folder import Folder
-from modiste.store.items import read_items, unknown_item
+from modiste.store.items import read_items
 from modiste.store.photos import Analysis, Picture, read_picture
 
 if TYPE_CHECKING:
@@ -97,8 +97,9 @@ class Stock:
         """An item's `working` copy, its `thumbnail` or its foreground `mask`."""
         from modiste.reports.cards import opened
 
+        row = int(self._catalogue.photos[self._position(id)])
         with self._folder.reading() as db:
-            return opened(read_picture(db, int(self._catalogue.photos[self._position(id)]), kind))
+            return opened(read_picture(db, row, kind))
 
     def search(
         self,
@@ -148,17 +149,14 @@ class Stock:
         found = self._find(name)
         if not isinstance(found, int):
             return Card.of_photo(name, found)
+        row = int(self._catalogue.photos[found])
         with self._folder.reading() as db:
-            row = int(self._catalogue.photos[found])
             return Card.of_item(
                 read_items(db, [name])[0], read_picture(db, row, "working"), read_picture(db, row, "mask")
             )
 
     def _position(self, id: str) -> int:
-        if id not in (positions := self._catalogue.positions):
-            with self._folder.reading() as db:
-                raise unknown_item(db, id)
-        return positions[id]
+        return position_of(self._folder, self._catalogue, id)
 
     def _find(self, name: str) -> int | Analysis:
         """An id wins over a file of the same name."""

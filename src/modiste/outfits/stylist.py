@@ -24,7 +24,8 @@ from modiste.partition.attributes import CATEGORIES
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
 from modiste.records import Item, Look, Method, Outfit, Unscored
-from modiste.store.items import read_items, unknown_item
+from modiste.store.catalogue import position_of
+from modiste.store.items import read_items
 from modiste.store.outfits import outfits_by_id, rejected_looks
 from modiste.store.photos import Analysis
 
@@ -60,10 +61,7 @@ class Stylist:
             return read_items(db, self._catalogue.ids.tolist())
 
     def position(self, id: str) -> int:
-        if id not in self._catalogue.positions:
-            with self._shelf.folder.reading() as db:
-                raise unknown_item(db, id)
-        return self._catalogue.positions[id]
+        return position_of(self._shelf.folder, self._catalogue, id)
 
     def score(
         self, outfits: Sequence[Sequence[str] | InputError], find: Finder, explain: bool

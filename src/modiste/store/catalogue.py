@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from modiste.arrays import Flags, Floats, Integers
 from modiste.store.folder import Folder
-from modiste.store.items import PRESENT
+from modiste.store.items import PRESENT, unknown_item
 from modiste.store.photos import Features, read_features
 
 Texts = NDArray[np.object_]
@@ -55,3 +55,11 @@ def read_catalogue(folder: Folder) -> Catalogue:
     types = (object, str, object, object, str, bool, float, np.intp)
     columns: list[Any] = [np.array([row[index] for row in rows], kind) for index, kind in enumerate(types)]
     return Catalogue(revision, *columns, features)  # type: ignore[call-arg]
+
+
+def position_of(folder: Folder, catalogue: Catalogue, id: str) -> int:
+    """For an id that a user gave: if it names no item, the error says why."""
+    if id not in catalogue.positions:
+        with folder.reading() as db:
+            raise unknown_item(db, id)
+    return catalogue.positions[id]
