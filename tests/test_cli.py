@@ -26,7 +26,7 @@ def test_json_lines_have_the_promised_fields(learned, monkeypatch):
     assert (scored["score"], scored["percentile"]) == (looks[0]["score"], looks[0]["percentile"])
     (ranking,) = lines(modiste("search", "red wool", "--top", 3, "--json"))
     assert ranking["query"] == "red wool"
-    assert [set(match) for match in ranking["results"]] == [{"id", "score"}] * 3
+    assert [set(match) for match in ranking["results"]] == [{"id", "score", "weak"}] * 3
 
 
 def test_lines_that_cannot_be_scored_stay_in_place(learned, tmp_path):

@@ -4,15 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from modiste.errors import ModisteError
-from modiste.records import Category, Colour, Item, Look, Outfit, Ranking
+from modiste.records import Caption, Category, Colour, Description, Item, Look, Outfit, Ranking
 
 if TYPE_CHECKING:
-    from modiste.library import Library
+    from modiste.library import Library, lexicon
 
-__all__ = ["Category", "Colour", "Item", "Library", "Look", "ModisteError", "Outfit", "Ranking"]
+__all__ = [
+    "Caption",
+    "Category",
+    "Colour",
+    "Description",
+    "Item",
+    "Library",
+    "Look",
+    "ModisteError",
+    "Outfit",
+    "Ranking",
+    "lexicon",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Library":  # On first use, so that `modiste --help` does not wait for NumPy.
-        return import_module("modiste.library").Library
+    if name in ("Library", "lexicon"):  # On first use, so that `modiste --help` does not wait for NumPy.
+        return getattr(import_module("modiste.library"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -31,3 +31,12 @@ def chunks(items: Integers, size: int) -> list[Integers]:
 def nearest(points: Floats, centres: Floats) -> Integers:
     """The row of `centres` closest to each point."""
     return (np.square(centres).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
+
+
+def log_chance(odds: Floats) -> Floats:
+    """From log-odds to the log of the probability."""
+    return -np.logaddexp(0, -odds)
+
+
+def chance(odds: Floats) -> Floats:
+    return np.exp(log_chance(odds))

@@ -1,8 +1,13 @@
-"""Writing a file so that a reader, or a crash, never meets half of it."""
+"""Writing files so that a reader, a crash or a second writer never meets half of one."""
 
+import logging
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+log = logging.getLogger(__name__)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -16,3 +21,20 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def alone(path: Path, job: str) -> Iterator[None]:
+    """One such job at a time, so that a slow one cannot write over what a later one made."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.info("Waiting for another `%s` on this library to finish.", job)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,8 +1,8 @@
-"""Scores in words, for the terminal, pictures and pages alike."""
+"""Results in words, for the terminal, pictures and pages alike."""
 
 import math
 
-from modiste.records import Look
+from modiste.records import Look, Ranking
 
 
 def standing(look: Look) -> str:
@@ -13,3 +13,9 @@ def standing(look: Look) -> str:
 
 def signed(value: float) -> str:
     return f"{round(value, 2) + 0.0:+.2f}".replace("-", "\N{MINUS SIGN}")
+
+
+def heading(ranking: Ranking) -> str:
+    """The query, with how it was read."""
+    notes = [f"ruling out {', '.join(ranking.without)}"] * bool(ranking.without) + ["only weak matches"] * ranking.weak
+    return ranking.query + (f" ({'; '.join(notes)})" if notes else "")

@@ -71,5 +71,5 @@ def test_an_incomplete_checkpoint_says_what_it_lacks(tmp_path, tiny_siglip):
 
 def test_no_network_and_no_model_says_what_to_do(monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    with pytest.raises(ModelError, match="give --model a folder"):
+    with pytest.raises(ModelError, match="name a folder"):
         Encoder(Checkpoint("nobody/no-such-model"))

@@ -129,5 +129,5 @@ def test_a_condition_that_is_not_understood_is_never_ignored(priced, conditions)
 
 def test_every_palette_name_can_be_wished_for():
     names = set(_shades()[0]) - {"gold"}
-    assert [find_colour(name).exact for name in names] == [{name} for name in names]
+    assert [find_colour(name).name for name in names] == list(names)
     assert all(find_colour(name).family <= names for name in names)

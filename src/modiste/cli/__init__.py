@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from modiste.cli import catalogue, demo, finding, learning, studying, styling
+from modiste.cli import catalogue, demo, describing, draping, evaluating, finding, learning, studying, styling
 from modiste.cli.options import remember_library
 from modiste.errors import ModisteError
 
@@ -32,11 +32,15 @@ for command in (
     styling.score,
     styling.compose,
     finding.search,
+    describing.describe,
+    describing.tune,
+    describing.lexicon,
+    draping.drape,
     studying.trends,
     studying.clusters,
-    studying.evaluate,
+    evaluating.evaluate,
 ):
-    app.command()(command)
+    app.command(cls=describing.WithBareModel if command in (describing.describe, describing.tune) else None)(command)
 
 
 def main() -> None:

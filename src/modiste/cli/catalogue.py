@@ -23,6 +23,7 @@ def add(
     category: Annotated[str | None, typer.Option(metavar="C", help="For every item that a table gives none.")] = None,
     prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put this before every id.")] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Take over ids that another source has.")] = False,
+    to: Annotated[str | None, typer.Option(metavar="ID", help="Add the photos as more photos of this item.")] = None,
     model: ModelOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -30,7 +31,7 @@ def add(
     """Add or update items. Only new or changed photos are encoded."""
     with progress_bar() as progress:
         report = open_library(context, library, model).add(
-            source, images=images, category=category, prefix=prefix, replace=replace, progress=progress
+            source, images=images, category=category, prefix=prefix, replace=replace, to=to, progress=progress
         )
     if as_json:
         print_json([report])
@@ -63,6 +64,7 @@ def edit(
     ] = None,
     type: Annotated[str | None, typer.Option(metavar="WORD", help="Your own word for it, such as kaftan.")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
+    caption: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own, in place of any made for it.")] = None,
     price: Annotated[float | None, typer.Option(metavar="AMOUNT")] = None,
     stock: Annotated[int | None, typer.Option(metavar="N", help="How many there are.")] = None,
     in_stock: Annotated[bool | None, typer.Option("--in-stock/--sold-out", show_default=False)] = None,
@@ -77,7 +79,7 @@ def edit(
 ) -> None:
     """Correct items. Corrections are kept when their source is added again."""
     given: dict[str, Any] = {"category": category, "type": type, "title": title, "price": price, "stock": stock}
-    given |= {"in_stock": in_stock, "audience": audience, "product": product, "style": style}
+    given |= {"in_stock": in_stock, "audience": audience, "product": product, "style": style, "caption": caption}
     changes = {name: value for name, value in given.items() if value is not None}
     forgotten = [name.replace("-", "_") for name in reset or ()]
     _show(open_library(context, library).edit(ids, reset=forgotten, **changes), as_json)

@@ -16,6 +16,7 @@ from modiste.cli.options import (
 )
 from modiste.cli.output import plain, print_json, print_table
 from modiste.errors import InputError
+from modiste.phrasing import heading
 
 
 def search(
@@ -24,6 +25,9 @@ def search(
         list[str] | None, typer.Argument(metavar="[TEXT]", help="What to look for, in plain words.")
     ] = None,
     like: Annotated[str | None, typer.Option(metavar="ID_OR_PHOTO", help="Find items that look like this.")] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="WHAT", help="With --like, match on colour, pattern or both.")
+    ] = None,
     queries: Annotated[Path | None, typer.Option(metavar="FILE", help="A text file with a query on each line.")] = None,
     top: Annotated[int, typer.Option(metavar="K", help="How many results.")] = 10,
     category: CategoriesOption = None,
@@ -35,9 +39,11 @@ def search(
     check_out(out)
     opened = open_library(context, library)
     if queries is None:
-        rankings = [opened.search(" ".join(words) if words else None, like=like, top=top, category=category or ())]
-    elif words or like:
-        raise InputError("--queries takes its texts from the file. Leave out TEXT and --like.")
+        rankings = [
+            opened.search(" ".join(words) if words else None, like=like, by=by, top=top, category=category or ())
+        ]
+    elif words or like or by:
+        raise InputError("--queries takes its texts from the file. Leave out TEXT, --like and --by.")
     else:
         rankings = opened.search_many(queries, top=top, category=category or ())
     draw_out(opened, rankings, out)
@@ -45,6 +51,7 @@ def search(
         print_json(rankings)
         return
     for ranking in rankings:
-        print(plain(ranking.query) if ranking.results else "No items.")
+        print(plain(heading(ranking)) if ranking.results else "No items.")
         found = zip(ranking.results, opened.items([match.id for match in ranking.results]), strict=True)
-        print_table([(f"{match.score:.3f}", item.id, item.category, item.label) for match, item in found], indent="  ")
+        rows = [(f"{m.score:.3f}", item.id, item.category, item.label + " (weak)" * m.weak) for m, item in found]
+        print_table(rows, indent="  ")

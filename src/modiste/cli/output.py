@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import typer
 
-from modiste.records import Record, Skipped
+from modiste.records import Drape, Record, Skipped
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -23,7 +23,7 @@ def note(text: str) -> None:
 
 def print_json(records: Iterable[Record]) -> None:
     for record in records:
-        print(json.dumps(record, default=vars))
+        print(json.dumps(record.as_dict() if isinstance(record, Drape) else record, default=vars))
 
 
 def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Commands that look into what was learned: trends, clusters and evaluate."""
+"""Commands that look into what was learned: trends and clusters."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,10 +16,9 @@ from modiste.cli.options import (
     draw_out,
     open_library,
 )
-from modiste.cli.output import count, note, plain, print_json, print_table
-from modiste.cli.progress_bar import progress_bar
+from modiste.cli.output import count, note, print_json, print_table
 from modiste.phrasing import signed
-from modiste.records import Estimate, Method
+from modiste.records import Method
 
 
 def trends(
@@ -65,42 +64,3 @@ def clusters(
     if as_json:
         print_json(found)
     note(f"Drew {count(len(found), 'cluster')} in {out}.")
-
-
-def evaluate(
-    context: typer.Context,
-    questions: Annotated[list[Path] | None, typer.Argument(help="JSON Lines files, or a folder of them.")] = None,
-    methods: Annotated[
-        list[str] | None, typer.Option("--method", metavar="NAME", help="Only this. May be repeated.")
-    ] = None,
-    holdout: Annotated[float, typer.Option(metavar="SHARE", help="With no questions, the outfits to ask from.")] = 0.2,
-    seed: SeedOption = 0,
-    library: LibraryOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Measure both methods and their rivals, on given questions or held-out outfits."""
-    with progress_bar() as progress:
-        opened = open_library(context, library)
-        results = opened.evaluate(questions or (), methods=methods or (), holdout=holdout, seed=seed, progress=progress)
-    if as_json:
-        print_json(results)
-        return
-    first, names = results[0], list(dict.fromkeys(name for result in results for name in result.measures))
-    rows = [
-        (result.method, *(_shown(name, result.measures[name]) for name in names))
-        for result in results
-        if result.measures
-    ]
-    print_table([("method", *names), *rows])
-    for result in results:
-        if result.note:
-            print(plain(f"{result.method}: not measured. {result.note}"))
-    print(
-        f"{count(first.questions, 'question')}: {first.unanswered:,} unanswered and left out, {first.overlap:,} from "
-        f"outfits that were learned. 95% intervals; seed {first.seed}; {plain(first.model)}."
-    )
-
-
-def _shown(name: str, estimate: Estimate) -> str:
-    value, low, high = (f"{n:.3f}" if name == "auc" else f"{100 * n:.1f}" for n in estimate.as_dict().values())
-    return f"{value} ({low}-{high})"

@@ -23,11 +23,9 @@ class Loaded:
 
 def load(wanted: Checkpoint) -> Loaded:
     """The model in float32, refused if its weights are not the ones that `wanted` pins."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import torch
-    import transformers
 
-    folder, revision = _fetch(wanted)
+    transformers, (folder, revision) = quiet_transformers(), fetch(wanted)
     needed = ["config.json", "preprocessor_config.json", "tokenizer.json", "tokenizer_config.json", "*.safetensors"]
     if missing := [pattern for pattern in needed if not any(folder.glob(pattern))]:
         raise ModelError(f"{wanted.name} is not a whole SigLIP or CLIP checkpoint: it has no {', '.join(missing)}.")
@@ -40,8 +38,6 @@ def load(wanted: Checkpoint) -> Loaded:
             f"{wanted.name} has changed since this library was made, so its vectors would not match. "
             "Restore the earlier files, or add the photos to a new library."
         )
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
     preprocessing = json.loads((folder / "preprocessor_config.json").read_bytes())
     return Loaded(
@@ -49,19 +45,29 @@ def load(wanted: Checkpoint) -> Loaded:
     )
 
 
-def _fetch(wanted: Checkpoint) -> tuple[Path, str | None]:
+def quiet_transformers() -> Any:
+    """The library, with its telemetry, warnings and progress bars off."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+def fetch(wanted: Checkpoint, *also: str) -> tuple[Path, str | None]:
+    """The folder of a model's settings and weights, and of files that match `also`; and its revision."""
     if Path(wanted.name).is_dir():
         return Path(wanted.name), None
     from huggingface_hub import snapshot_download
 
+    patterns = ["*.json", "*.safetensors", *also]
     try:
-        folder = Path(
-            snapshot_download(wanted.name, revision=wanted.revision, allow_patterns=["*.json", "*.safetensors"])
-        )
+        folder = Path(snapshot_download(wanted.name, revision=wanted.revision, allow_patterns=patterns))
     except (OSError, ValueError) as error:
         raise ModelError(
             f"The model {wanted.name} is not a folder, is not cached, and could not be downloaded "
-            f"({type(error).__name__}). Check the name and the connection, or give --model a folder that holds it."
+            f"({type(error).__name__}). Check the name and the connection, or name a folder that holds it."
         ) from error
     return folder, folder.name
 

@@ -42,7 +42,12 @@ def cores() -> int:
 class Encoder:
     """Each photo and text is run alone, so its vector never depends on what came with it."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint | Path) -> None:
+        """A path is an export that a library keeps for itself, of towers that it has tuned."""
+        self._is_own = isinstance(checkpoint, Path)
+        if isinstance(checkpoint, Path):
+            self._folder, self.spec = checkpoint, Spec.load(checkpoint)
+            return
         if checkpoint.fingerprint is None and Path(checkpoint.name).is_dir():
             checkpoint = Checkpoint(str(Path(checkpoint.name).resolve()))
         self._folder = exported(checkpoint)
@@ -53,7 +58,7 @@ class Encoder:
 
     def prepare(self, photos: int) -> None:
         """Load the image tower for this many photos: on the GPU, if there is one and they repay its start-up."""
-        if photos >= WORTH_A_GPU and runtimes.best_device() == "cuda":
+        if photos >= WORTH_A_GPU and not self._is_own and runtimes.best_device() == "cuda":
             self._image_tower = runtimes.torch_image_tower(self.spec, "cuda")
         _ = self._image_tower
 
@@ -70,6 +75,14 @@ class Encoder:
         with ThreadPoolExecutor(cores()) as pool:
             vectors = list(pool.map(lambda text: tower(*words.embed(text))[0], texts))
         return unit(np.array(vectors, np.float32).reshape(len(texts), self.spec.width))
+
+    def fits(self, text: str) -> bool:
+        """Whether `read` takes in all of it."""
+        return self._words.fits(text)
+
+    def tokens(self, text: str) -> list[int]:
+        """Cut and padded to the model's length."""
+        return self._words.tokens(text)
 
     def read_prompts(self, prompts: Sequence[str]) -> Floats:
         """As `read`, for a fixed list of the product's own: the result is kept beside the export."""

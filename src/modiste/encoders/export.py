@@ -29,8 +29,8 @@ THINNED = ("siglip", 12, 224, 16)
 
 
 @torch.no_grad()
-def export(wanted: Checkpoint, folder: Path) -> None:
-    loaded = checkpoints.load(wanted)
+def export_loaded(loaded: checkpoints.Loaded, folder: Path) -> None:
+    """It rewrites the model's layers as it goes."""
     shutil.copyfile(loaded.folder / "tokenizer.json", folder / "tokenizer.json")
     np.save(folder / "words.npy", loaded.model.text_model.embeddings.token_embedding.weight.half().numpy())
     spec = _export_image_tower(loaded, _describe(loaded), folder)
@@ -113,7 +113,9 @@ def _write_saturation_probe(path: Path) -> None:
 
 
 def _write(tower: nn.Module, sample: tuple[Tensor, ...], lengths: Any, path: Path) -> None:
-    program = torch.onnx.export(tower.eval(), sample, dynamic_shapes=lengths, dynamo=True, verbose=False)
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(tower.eval(), sample, dynamic_shapes=lengths, dynamo=True, verbose=False)
     assert program is not None
     for node in program.model.graph:
         node.metadata_props.clear()  # Stack traces: they name local paths, and slow every load.
@@ -121,10 +123,8 @@ def _write(tower: nn.Module, sample: tuple[Tensor, ...], lengths: Any, path: Pat
 
 
 if __name__ == "__main__":
-    logging.disable(logging.WARNING)
-    warnings.simplefilter("ignore")
     try:
-        export(Checkpoint(**json.loads(sys.argv[1])), Path(sys.argv[2]))
+        export_loaded(checkpoints.load(Checkpoint(**json.loads(sys.argv[1]))), Path(sys.argv[2]))
     except ModisteError as error:
         print(error)
         sys.exit(2)

@@ -35,9 +35,13 @@ class Tokens(NamedTuple):
     """(grid * grid,) the token that stands for each place."""
 
 
-def tokenise(photo: Image.Image, spec: Spec) -> Tokens:
+def squared(photo: Image.Image, spec: Spec) -> Image.Image:
     size, resample = (spec.image_size, spec.image_size), Image.Resampling(spec.resample)
-    square = ImageOps.fit(photo, size, resample) if spec.centre_crop else photo.resize(size, resample)
+    return ImageOps.fit(photo, size, resample) if spec.centre_crop else photo.resize(size, resample)
+
+
+def tokenise(photo: Image.Image, spec: Spec) -> Tokens:
+    square = squared(photo, spec)
     patches = _cut(np.asarray(square), spec)
     stands_for: Integers = np.arange(len(patches))
     order = stands_for

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Self
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"
+DEFAULT_GENERATOR = "HuggingFaceTB/SmolVLM-256M-Instruct"
+DEFAULT_WORD_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from modiste.arrays import Floats, Integers
 from modiste.encoders.spec import Spec
@@ -24,7 +24,16 @@ class Words:
 
     def embed(self, text: str) -> tuple[Floats, Integers]:
         """The (length, width) word embeddings, and the place of the token that sums the text up."""
-        readable = text.encode(errors="replace").decode()
-        encoding = self._tokenizer.encode(" ".join(_JOINERS.sub(" ", readable).lower().split()))
+        encoding = self._encode(text)
         length = sum(encoding.attention_mask) if self._spec.causal_text else len(encoding.ids)
         return self._table[encoding.ids].astype(np.float32), np.array([length - 1], np.int64)
+
+    def fits(self, text: str) -> bool:
+        return not self._encode(text).overflowing
+
+    def tokens(self, text: str) -> list[int]:
+        return self._encode(text).ids
+
+    def _encode(self, text: str) -> Encoding:
+        readable = text.encode(errors="replace").decode()
+        return self._tokenizer.encode(" ".join(_JOINERS.sub(" ", readable).lower().split()))

@@ -11,6 +11,7 @@ from modiste.encoders.encoder import Encoder
 from modiste.errors import InputError, PhotoError
 from modiste.ingest import fields
 from modiste.ingest.contents import Content, Digests, original_or_copy, read_unchanged
+from modiste.ingest.further import analyse_further
 from modiste.progress import Progress
 from modiste.records import AddReport, Skipped
 from modiste.sources.catalogues import read_catalogue_table
@@ -42,7 +43,7 @@ class Addition:
 
     def __init__(self, folder: Folder, source: Source, category: str | None, replace: bool) -> None:
         self._folder, self._source, self._category, self._replace = folder, source, category, replace
-        self._skipped, self._counts = list(source.skipped), Counter[str]()
+        self._skipped, self._outcomes, self._encoded = list(source.skipped), dict[str, str](), 0
 
     def run(self, encoder: Callable[[], Encoder], progress: Progress) -> AddReport:
         listings = list(self._without_repeats())
@@ -76,7 +77,21 @@ class Addition:
             self._save(db, ready)
         if waiting:
             self._encode(waiting, stored, encoder(), progress)
-        return AddReport(**self._counts, skipped=tuple(self._skipped))
+        self._add_further([listing for listing in listings if listing.further is not None], encoder, progress)
+        return AddReport(**Counter(self._outcomes.values()), encoded=self._encoded, skipped=tuple(self._skipped))
+
+    def _add_further(self, listings: list[Listing], encoder: Callable[[], Encoder], progress: Progress) -> None:
+        given = {listing.id: listing.further or () for listing in listings if listing.id in self._outcomes}
+        if not given:
+            return
+        found = analyse_further(self._folder, given, encoder, progress)
+        self._encoded += found.encoded
+        self._skipped += found.skipped
+        with self._folder.writing() as db:
+            for id, item in stored_items(db, given).items():
+                if (further := tuple(row for row in found.rows[id] if row != item.photo)) != item.further:
+                    save_item(db, replace(item, further=further))
+                    self._outcomes[id] = "updated" if self._outcomes[id] == "unchanged" else self._outcomes[id]
 
     def _without_repeats(self) -> Iterator[Listing]:
         first: dict[str, Listing] = {}
@@ -133,7 +148,7 @@ class Addition:
                 for treatment, row in zip(analysed, rows, strict=True):
                     ready += [(listing, treatment[0], row) for listing in waiting[treatment]]
                 self._save(db, ready)
-            self._counts["encoded"] += len(analysed)
+            self._encoded += len(analysed)
             done += len(batch)
             progress("Encoding photos", done, len(waiting))
 
@@ -152,11 +167,11 @@ class Addition:
                 if replace(item, source=earlier.source) == earlier
                 else "updated"
             )
-            self._counts["still_removed" if item.removed else outcome] += 1
+            self._outcomes[item.id] = "still_removed" if item.removed else outcome
 
     def _updated(self, listing: Listing, earlier: Stored | None, digest: str, photo: int) -> Stored:
         earlier = earlier or Stored(listing.id, self._source.name, {}, {}, False, photo, digest)
         imported = fields.imported_fields(earlier.imported, listing, self._category)
         corrected = fields.surviving_corrections(earlier.corrected, earlier.imported, imported)
         source = self._source.name if listing.photo else earlier.source
-        return Stored(listing.id, source, imported, corrected, earlier.removed, photo, digest)
+        return Stored(listing.id, source, imported, corrected, earlier.removed, photo, digest, earlier.further)

@@ -11,7 +11,7 @@ from modiste.ingest import fields
 from modiste.ingest.contents import original_or_copy
 from modiste.store import photos
 from modiste.store.folder import Folder
-from modiste.store.items import Stored, save_item, stored_items, unknown_item
+from modiste.store.items import Stored, detach_photos, save_item, stored_items, unknown_item
 
 
 def edit(
@@ -24,7 +24,7 @@ def edit(
     """Change all of the items or none. One that becomes a fabric, or stops being one, gets a new mask."""
     if not changes and not reset:
         raise InputError(f"Say what to change: {', '.join(fields.EDITABLE)}.")
-    fields.check_editable(*reset)
+    fields.check_editable(*(name for name in reset if name != "photos"))
     forgotten = {name for group in fields.LINKED if set(group) & set(reset) for name in group} | set(reset)
 
     def corrected(item: Stored) -> Stored:
@@ -44,6 +44,8 @@ def edit(
     with folder.writing() as db:
         known.update(zip(analyses, photos.store_photos(folder, db, analyses.values()), strict=True))
         for item in map(corrected, _find(db, ids, removed_too=False)):
+            if "photos" in reset:
+                detach_photos(db, item.id)
             same_photo = item.digest == treatments[item.id][0]
             save_item(db, replace(item, photo=known[treatments[item.id]]) if same_photo else item)
 

@@ -10,7 +10,7 @@ from modiste.records import Audience, Category
 from modiste.sources.listings import Listing
 from modiste.sources.values import read_audience
 
-EDITABLE = ("category", "type", "title", "price", "stock", "in_stock", "audience", "product", "style")
+EDITABLE = ("category", "type", "title", "caption", "price", "stock", "in_stock", "audience", "product", "style")
 LINKED = (("category", "type"), ("stock", "in_stock"))
 """A correction to one of a pair may imply the other, so the two are reset together."""
 FOLLOW_THE_SOURCE = (("price",), ("stock", "in_stock"))
@@ -87,7 +87,7 @@ def _checked(name: str, value: Any) -> Any:
             return float(value)
         case ("stock", int()) | ("in_stock", bool()):
             return value
-        case "type" | "title" | "product" | "style", str():
+        case "type" | "title" | "caption" | "product" | "style", str():
             return value.strip() or None
     wanted = {"audience": f"one of {', '.join(Audience)}", "price": "a number, 0 or more", "stock": "a whole number"}
     raise InputError(

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 
 class Named(NamedTuple):
-    exact: frozenset[str]
-    """The palette names that the word means."""
+    name: str
+    """The palette name that the word means."""
     family: frozenset[str]
-    """Those, and the names that a person would still accept."""
+    """That, and the names that a person would still accept."""
     rest: str
     """The phrase without the word."""
 
@@ -22,15 +22,14 @@ def find_colour(phrase: str) -> Named | None:
     match = re.search(rf"\b({'|'.join(sorted(words, key=len, reverse=True))})\b", text)
     if match is None:
         return None
-    exact, family = words[match[1]]
-    return Named(exact, family, " ".join((text[: match.start()] + text[match.end() :]).split()))
+    return Named(*words[match[1]], " ".join((text[: match.start()] + text[match.end() :]).split()))
 
 
 @cache
-def _words() -> dict[str, tuple[frozenset[str], frozenset[str]]]:
+def _words() -> dict[str, tuple[str, frozenset[str]]]:
     table: dict[str, Any] = tomllib.loads(files(__package__).joinpath("colour_words.toml").read_text(encoding="utf-8"))
     return {
-        word: (frozenset([name]), frozenset([name, *entry.get("family", ())]))
+        word: (name, frozenset([name, *entry.get("family", ())]))
         for name, entry in table.items()
         for word in (name, *entry.get("words", ()))
     }

@@ -1,12 +1,14 @@
 """`Library`, the public face. It joins the other packages and holds no algorithm."""
 
+from modiste.library.evaluating import Evaluating
+from modiste.library.fabrics import Fabrics
+from modiste.library.lexicons import lexicon
 from modiste.library.stock import StrPath
-from modiste.library.styling import Styling
 
-__all__ = ["Library", "StrPath"]
+__all__ = ["Library", "StrPath", "lexicon"]
 
 
-class Library(Styling):
+class Library(Fabrics, Evaluating):
     """A folder of garment and fabric photos that can be searched and made into outfits.
 
     `path` defaults to `$MODISTE_LIBRARY`, else `./modiste-library`; the first `add` creates it. `model` is the

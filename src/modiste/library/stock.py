@@ -1,4 +1,4 @@
-"""Adding, correcting, searching and drawing items.
+"""Adding, correcting and drawing items.
 
 Methods import what they alone need, since a command's start-up is most of its time.
 """
@@ -12,33 +12,35 @@ from typing import TYPE_CHECKING, Any
 
 from modiste.encoders.encoder import Encoder
 from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
-from modiste.errors import InputError, LibraryError, PhotoError
+from modiste.errors import LibraryError, PhotoError
 from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
-from modiste.records import AddReport, Item, Ranking
-from modiste.search import ranking
+from modiste.records import AddReport, Item
 from modiste.store.catalogue import Catalogue, position_of, read_catalogue
 from modiste.store.folder import Folder
 from modiste.store.items import read_items
 from modiste.store.photos import Analysis, Picture, read_picture
+from modiste.store.tunings import current_tuning
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from modiste.reports.cards import Card
     from modiste.reports.drawing import Drawable
+    from modiste.search.tuned import Tuned
 
 StrPath = str | os.PathLike[str]
 
 
 class Stock:
-    """The half of `Library` that keeps, finds and draws items."""
+    """The part of `Library` that keeps and draws items."""
 
     def __init__(self, path: StrPath | None = None, model: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get("MODISTE_LIBRARY") or "modiste-library").expanduser().absolute()
         self._folder = Folder(self.path)
         self._model = os.fspath(model) if model else None
         self._last_catalogue: Catalogue | None = None
+        self._last_tuned: tuple[object, Tuned] | None = None
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
@@ -51,24 +53,30 @@ class Stock:
         category: str | None = None,
         prefix: str = "",
         replace: bool = False,
+        to: str | None = None,
         progress: Progress = silent,
     ) -> AddReport:
         """Add or update items from a photo, a folder, or a table with `id` and `image` columns.
 
         `images` is a folder in which to find a table's photos by file name or id. `category` goes to every
         item whose table gives it none. An id that has another photo from another source is skipped, unless
-        it is given a `prefix` or `replace` is set.
+        it is given a `prefix` or `replace` is set. With `to`, the photos are more photos of that item.
         """
         from modiste.ingest.adding import Addition, read_source
 
         if category is not None:
             parse_category(category)
         listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix)
-        if not self._folder.exists:
-            self._folder.create(model=asdict(self._encoder.spec.checkpoint))
-        elif self._model:
-            _ = self._encoder  # Refuses another model before anything changes.
-        return Addition(self._folder, listed, category, replace).run(lambda: self._encoder, progress)
+        if to is not None:
+            from modiste.ingest.further import attach
+
+            report = attach(self._folder, to, listed, lambda: self._encoder, progress)
+        else:
+            self._open_or_create()
+            report = Addition(self._folder, listed, category, replace).run(lambda: self._encoder, progress)
+        if report.encoded:
+            self._tuned.get_ready(progress)
+        return report
 
     def items(self, ids: str | Sequence[str] | None = None, *, category: str | Collection[str] = ()) -> list[Item]:
         """The items with these ids, in that order, or all of them."""
@@ -77,10 +85,15 @@ class Stock:
             found = read_items(db, None if ids is None else many(ids))
         return [item for item in found if not wanted or item.category in wanted]
 
-    def edit(self, ids: str | Sequence[str], *, reset: str | Collection[str] = (), **changes: Any) -> list[Item]:
-        """Correct `category`, `type`, `title`, `price`, `stock`, `in_stock`, `audience`, `product` or `style`.
+    def has(self, id: str) -> bool:
+        """Whether an item has this id."""
+        return self._folder.exists and id in self._catalogue.positions
 
-        None makes a field unknown. `reset` names corrections to drop, so that the imported values show again.
+    def edit(self, ids: str | Sequence[str], *, reset: str | Collection[str] = (), **changes: Any) -> list[Item]:
+        """Correct category, type, title, caption, price, stock, in_stock, audience, product or style.
+
+        None makes a field unknown. `reset` names corrections to drop, so that the imported values show again;
+        `photos` drops those given with `add(to=...)`.
         """
         from modiste.ingest.editing import edit
 
@@ -101,41 +114,6 @@ class Stock:
         with self._folder.reading() as db:
             return opened(read_picture(db, row, kind))
 
-    def search(
-        self,
-        text: str | None = None,
-        *,
-        like: StrPath | None = None,
-        top: int = 10,
-        category: str | Collection[str] = (),
-    ) -> Ranking:
-        """Rank items by words, by likeness to an item or a photo, or by both."""
-        if like is None:
-            if text is None:
-                raise InputError("Give some words to search for, or an item or photo to search by.")
-            return self.search_many([text], top=top, category=category)[0]
-        catalogue, found = self._catalogue, self._find(os.fspath(like))
-        itself = found if isinstance(found, int) else None
-        query = (
-            catalogue.features.vectors[catalogue.photos[[found]]] if isinstance(found, int) else found.features.vectors
-        )
-        if text:
-            query = ranking.refined(query, ranking.text_queries(self._encoder, [text]))
-        (matches,) = ranking.rank(catalogue, query, top, [parse_category(word) for word in many(category)], itself)
-        return Ranking(f"{os.fspath(like)}: {text}" if text else os.fspath(like), matches)
-
-    def search_many(
-        self, texts: StrPath | Sequence[str], *, top: int = 10, category: str | Collection[str] = ()
-    ) -> list[Ranking]:
-        """A ranking for each of a list of texts, or for each line of a text file, in order."""
-        if isinstance(texts, str | os.PathLike):
-            from modiste.sources.text import read_lines
-
-            texts = [line for _, line in read_lines(Path(texts).expanduser())]
-        catalogue, categories = self._catalogue, [parse_category(word) for word in many(category)]
-        queries = ranking.text_queries(self._encoder, texts)
-        return list(map(Ranking, texts, ranking.rank(catalogue, queries, top, categories)))
-
     def draw(self, results: "Drawable", path: StrPath) -> None:
         """Write looks, rankings or trends to a `.png`, `.jpg` or `.html` file."""
         from modiste.reports.drawing import draw
@@ -154,6 +132,12 @@ class Stock:
             return Card.of_item(
                 read_items(db, [name])[0], read_picture(db, row, "working"), read_picture(db, row, "mask")
             )
+
+    def _open_or_create(self) -> None:
+        if not self._folder.exists:
+            self._folder.create(model=asdict(self._encoder.spec.checkpoint))
+        elif self._model:
+            _ = self._encoder  # Refuses another model before anything changes.
 
     def _position(self, id: str) -> int:
         return position_of(self._folder, self._catalogue, id)
@@ -175,6 +159,19 @@ class Stock:
         if self._last_catalogue is None or self._last_catalogue.revision != self._folder.setting("revision"):
             self._last_catalogue = read_catalogue(self._folder)
         return self._last_catalogue
+
+    @property
+    def _tuned(self) -> "Tuned":
+        from modiste.search.tuned import Tuned, vocabulary_stamp
+
+        catalogue = self._catalogue
+        state = catalogue.revision, vocabulary_stamp(self._folder)
+        if self._last_tuned is None or self._last_tuned[0] != state:
+            self._last_tuned = (
+                state,
+                Tuned(self._folder, catalogue, lambda: self._encoder, current_tuning(self._folder)),
+            )
+        return self._last_tuned[1]
 
     @cached_property
     def _encoder(self) -> Encoder:

@@ -12,7 +12,7 @@ from modiste.errors import InputError
 from modiste.language.garments import parse_category
 from modiste.library.stock import Stock, StrPath, many
 from modiste.progress import Progress, silent
-from modiste.records import Batch, Cluster, Evaluation, LearnReport, Look, Method, Outfit, Trend, Unscored, Verdict
+from modiste.records import Batch, Cluster, LearnReport, Look, Method, Outfit, Trend, Unscored, Verdict
 from modiste.store import outfits as stored
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Conditions(TypedDict, total=False):
     want: str | Sequence[str]
     """Such as `"shoes: red suede"`, or for the whole look, `"cold day, office"`."""
     without: str | Sequence[str]
-    """Ids, colours, categories or types."""
+    """Ids, colours, categories, types or fabric words."""
     where: str | Sequence[str]
     """Filters on any column, such as `"season=2024"` or `"price<80"`."""
     slots: str | Sequence[str]
@@ -39,7 +39,7 @@ class Conditions(TypedDict, total=False):
 
 
 class Styling(Stock):
-    """The half of `Library` that deals in outfits. `method` is `default` or `paper` throughout."""
+    """The part of `Library` that deals in outfits. `method` is `default` or `paper` throughout."""
 
     def learn(
         self,
@@ -185,21 +185,6 @@ class Styling(Stock):
             draw_clusters(found, grids, self.card, Path(out).expanduser())
         return found
 
-    def evaluate(
-        self,
-        questions: StrPath | Sequence[StrPath] = (),
-        *,
-        methods: str | Sequence[str] = (),
-        holdout: float = 0.2,
-        seed: int = 0,
-        progress: Progress = silent,
-    ) -> list[Evaluation]:
-        """Each method and rival on the given questions or, with none, on a `holdout` share of the stored outfits."""
-        from modiste.evaluation.comparison import compare
-
-        paths = [Path(path).expanduser() for path in many(questions)]
-        return compare(self._shelf, paths, many(methods), holdout, seed, progress)
-
     def _judge(self, items: Sequence[str], verdict: Verdict) -> Outfit:
         from modiste.outfits.importing import MAX_PIECES
 
@@ -224,9 +209,9 @@ class Styling(Stock):
         from modiste.outfits.stylist import Stylist
 
         shelf, chosen = self._shelf, _method(method)
-        state = shelf.catalogue.revision, shelf.stamp()
+        state = self._tuned, shelf.stamp()
         if chosen not in self._stylists or self._stylists[chosen][0] != state:
-            self._stylists[chosen] = state, Stylist(shelf, chosen)
+            self._stylists[chosen] = state, Stylist(shelf, self._tuned, chosen)
         return self._stylists[chosen][1]
 
 

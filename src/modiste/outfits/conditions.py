@@ -9,8 +9,6 @@ import numpy as np
 
 from modiste.arrays import Flags
 from modiste.errors import InputError
-from modiste.language.colours import find_colour
-from modiste.language.garments import GarmentType, recognise
 from modiste.outfits.wishes import Granter
 from modiste.records import Item
 from modiste.sources.values import number_reader
@@ -32,26 +30,16 @@ class Condition(NamedTuple):
     """What is wrong with an item that fails it, to follow "everything under shoes"."""
 
 
-def of_type(catalogue: Catalogue, kind: GarmentType) -> Flags:
-    if kind.is_general:
-        return catalogue.categories == kind.category
-    return np.isin(catalogue.types, [word for word in set(catalogue.types) if recognise(word) == kind])
-
-
 def exclusion(word: str, catalogue: Catalogue, granter: Granter) -> Condition:
-    """An id, a colour, a category or type, or a colour and a type, such as `black boots`."""
-    hit = np.zeros(len(catalogue), np.bool_)
+    """An id, a colour, a category or type, or a fabric word, as in `black boots` or `stripes`."""
+    met = np.ones(len(catalogue), np.bool_)
     if word in catalogue.positions:
-        hit[catalogue.positions[word]] = True
-        return Condition(~hit, f"is excluded ({word})")
-    colour = find_colour(word)
-    rest = colour.rest if colour else word
-    kind = recognise(rest, whole=True)
-    if kind is None and (rest or colour is None):
-        raise InputError(f"Cannot exclude {word!r}: it is not an item's id, a colour, a category or a type.")
-    pool = np.flatnonzero(of_type(catalogue, kind)) if kind else np.arange(len(catalogue))
-    hit[granter.of_colour(pool, colour, nearly=False) if colour else pool] = True
-    return Condition(~hit, f"is excluded ({word})")
+        met[catalogue.positions[word]] = False
+    elif granter.knows(word):
+        met[granter.showing(np.arange(len(catalogue)), word)] = False
+    else:
+        raise InputError(f"Cannot exclude {word!r}: it is not an item's id, a colour, a type or a fabric word.")
+    return Condition(met, f"is excluded ({word})")
 
 
 def column_filter(text: str, items: Sequence[Item]) -> Condition:

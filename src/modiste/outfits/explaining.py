@@ -1,12 +1,13 @@
 """Saying why a look scores as it does, from the numbers that make up its score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from modiste.arrays import Integers
 from modiste.outfits.scorer import Scorer
 from modiste.phrasing import signed, standing
 from modiste.records import Explanation, Look, Outfit, Swap
+from modiste.search.findings import Finding
 
 SOURCES = {
     "graph": "pieces like these having been worn together",
@@ -14,6 +15,7 @@ SOURCES = {
     "shape": "shape",
     "texture": "texture",
 }
+TEXTURAL = ("pattern", "fabric type", "sewing", "touch", "metallic", "weight", "military")
 
 
 def explained(
@@ -23,8 +25,9 @@ def explained(
     alternatives: Callable[[int], Integers],
     name: Callable[[int], tuple[str, str]],
     outfits: Callable[[list[int]], list[Outfit]],
+    found: Mapping[int, Sequence[Finding]],
 ) -> Look:
-    """`alternatives` gives the rows that may replace a row, and `name` a row's id and label."""
+    """`alternatives` gives the rows that may replace a row, `name` its id and label, and `found` its fabric words."""
     totals = [sum(pair.score for pair in look.pairs if id in pair.items) for id in look.items]
     weakest = rows[min(range(len(rows)), key=lambda place: (totals[place], rows[place]))]
     swap, advice = None, ""
@@ -46,8 +49,23 @@ def explained(
         sentence += f"; its weakest piece is {_the(name(weakest)[1])}{advice}"
     elif swap:
         sentence += f"; take out {_the(name(weakest)[1])}{advice}"
-    explanation = Explanation(f"{sentence}.", name(weakest)[0], swap, tuple(outfits(scorer.backing(rows))))
+    textures = {
+        id: tuple(finding.says for finding in found.get(row, ()) if finding.attribute in TEXTURAL)[:2]
+        for id, row in zip(look.items, rows, strict=True)
+    }
+    sentence += f".{_texture_sentence(look, labels, textures)}"
+    explanation = Explanation(sentence, name(weakest)[0], swap, tuple(outfits(scorer.backing(rows))), textures)
     return replace(look, explanation=explanation)
+
+
+def _texture_sentence(look: Look, labels: Mapping[str, str], textures: Mapping[str, Sequence[str]]) -> str:
+    """Names the pair that moves the texture part most, by what its photos show."""
+    pair = max(look.pairs, key=lambda pair: pair.parts.texture * (1 if look.parts.texture >= 0 else -1))
+    if not any(textures[id] for id in pair.items):
+        return ""
+    first, second = (labels[id] + (f" ({', '.join(textures[id])})" if textures[id] else "") for id in pair.items)
+    verb = "gains" if look.parts.texture >= 0 else "loses"
+    return f" In texture it {verb} most by {first} with {second} ({signed(pair.parts.texture)})."
 
 
 def _the(label: str) -> str:

@@ -1,15 +1,14 @@
 """From stored outfits to lessons."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from modiste.errors import InputError, NotLearnedError
+from modiste.files import alone
 from modiste.outfits.history import History
 from modiste.outfits.learned_taste import LearnedTaste
 from modiste.outfits.lessons import InstinctLesson, L, LearnedLesson, PaperLesson, Shelf
@@ -167,16 +166,5 @@ def _readable(shelf: Shelf, name: str, kind: type[L]) -> L | None:
     return None
 
 
-@contextmanager
-def _alone(shelf: Shelf) -> Iterator[None]:
-    """One learner at a time, so that a slow one cannot write over what a later one learned."""
-    lock = FileLock(shelf.folder.path / "learning.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        log.info("Waiting for another `learn` on this library to finish.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+def _alone(shelf: Shelf) -> AbstractContextManager[None]:
+    return alone(shelf.folder.path / "learning.lock", "learn")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from modiste.arrays import Flags, Floats, Integers
 from modiste.errors import NoLookError
 from modiste.language.garments import GarmentType, general_type, recognise
-from modiste.outfits.conditions import Condition, of_type
-from modiste.outfits.wishes import Granter, Wish
+from modiste.outfits.conditions import Condition
+from modiste.outfits.wishes import Granter, Wish, of_type
 from modiste.partition.attributes import CATEGORIES
 from modiste.records import Audience, Category
 from modiste.store.catalogue import Catalogue
@@ -108,7 +109,9 @@ class Planner:
         for wish in own:
             if not len(pool := self.granter.for_slot(pool, wish)):
                 raise NoLookError(f"nothing available {name} is {wish.words!r}")
-        return self.granter.for_look(pool, self._occasion) if self._occasion else pool
+        if self._occasion and not len(pool := self.granter.for_look(pool, self._occasion)):
+            raise NoLookError(f"nothing available {name} is {self._occasion!r}")
+        return pool
 
     def slot_of(self, item: int) -> GarmentType:
         """Its type where that agrees with its category, and else its category."""
@@ -117,7 +120,7 @@ class Planner:
 
     @property
     def _occasion(self) -> str:
-        return ", ".join(wish.words for wish in self.wishes if wish.slot is None)
+        return "; ".join(wish.words for wish in self.wishes if wish.slot is None)
 
     def _plan(self, pinned: list[int], slots: list[GarmentType], wearer: Condition) -> Plan:
         needed = [self.pool(slot, wearer) for slot in slots]
@@ -132,7 +135,8 @@ class Planner:
             ):
                 habit = warmth > 0
             if habit >= OCCASIONAL and ((self.catalogue.categories == category) & self.available & wearer.met).any():
-                (usual if habit >= USUAL else occasional).append(self.pool(general_type(category), wearer))
+                with suppress(NoLookError):  # An extra that the occasion rules out is left off.
+                    (usual if habit >= USUAL else occasional).append(self.pool(general_type(category), wearer))
         if len(pinned) + len(needed) + len(usual) < 2:
             raise NoLookError("a look needs at least two pieces")
         return Plan(needed, usual, occasional)

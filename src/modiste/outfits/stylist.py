@@ -24,6 +24,7 @@ from modiste.partition.attributes import CATEGORIES
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
 from modiste.records import Item, Look, Method, Outfit, Unscored
+from modiste.search.tuned import Tuned
 from modiste.store.catalogue import position_of
 from modiste.store.items import read_items
 from modiste.store.outfits import outfits_by_id, rejected_looks
@@ -49,11 +50,11 @@ class Brief:
 
 
 class Stylist:
-    def __init__(self, shelf: Shelf, method: Method) -> None:
-        self._shelf, self._catalogue = shelf, shelf.catalogue
+    def __init__(self, shelf: Shelf, tuned: Tuned, method: Method) -> None:
+        self._shelf, self._catalogue, self._tuned = shelf, shelf.catalogue, tuned
         self.scorer, self._habits = shelf.schooling(method)
         self.judge = Judge(self.scorer, self._catalogue.ids.tolist())
-        self._granter = Granter(self._catalogue, lambda: self.items, shelf.encoder, self.position)
+        self._granter = Granter(tuned, lambda: self.items, self.position)
 
     @cached_property
     def items(self) -> list[Item]:
@@ -164,6 +165,8 @@ class Stylist:
         looks = judge.looks(outfits)
         if planner is None:
             return looks
+        own = sorted({row for rows in outfits for row in rows if row < len(self._catalogue)})
+        found = dict(zip(own, self._tuned.findings(np.array(own, np.intp)), strict=True))
         with self._shelf.folder.reading() as db:
 
             def name(row: int) -> tuple[str, str]:
@@ -175,7 +178,13 @@ class Stylist:
 
             return [
                 explained(
-                    look, rows, judge.scorer, partial(self._alternatives, judge, planner, budget, rows), name, backers
+                    look,
+                    rows,
+                    judge.scorer,
+                    partial(self._alternatives, judge, planner, budget, rows),
+                    name,
+                    backers,
+                    found,
                 )
                 for look, rows in zip(looks, outfits, strict=True)
             ]

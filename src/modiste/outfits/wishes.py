@@ -1,5 +1,6 @@
 """What a user asks of a look's pieces: a colour, a shape, or anything in words."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,24 +8,31 @@ from functools import cached_property
 
 import numpy as np
 
-from modiste.arrays import Floats, Integers, best_first
-from modiste.encoders.encoder import Encoder
+from modiste.arrays import Flags, Floats, Integers, best_first, unit
 from modiste.errors import InputError
 from modiste.language.colours import Named, find_colour
 from modiste.language.garments import GarmentType, recognise
+from modiste.language.lemmas import lemma_among
+from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, Query, named_terms, parse_query
 from modiste.outfits.instinct import mood_directions
 from modiste.records import Item
-from modiste.search.ranking import text_queries
+from modiste.search.briefs import read_whole
+from modiste.search.facts import Facts
+from modiste.search.lens import distinctive
+from modiste.search.palettes import MAIN_SHARE, hex_gaps
+from modiste.search.tuned import Tuned
 from modiste.store.catalogue import Catalogue
 
-MAIN_SHARE = 0.35
-"""An item is of a colour if that is its first, or covers this much of it."""
 NEAR_HEX, FAR_HEX = 5.0, 16.0
 """Items within the first of the nearest match a hex colour; none beyond the second does."""
-MARGIN = 0.025
-"""Items whose likeness to the words is within this of the best's match them."""
-_HEX = re.compile(r"#([0-9a-f]{6}|[0-9a-f]{3})\b", re.IGNORECASE)
+MARGIN = 1.2
+"""Items whose score for the words is within this of the best's match them."""
+SHOWS = -1.0
+"""The log-odds from which an item is taken to show something that is ruled out."""
 _SHAPE = re.compile(r"(?:the\s+)?(?:shape|shaped)(?:\s+(?:of|like)\s+|\s*[=:]\s*|\s+)(.+)", re.IGNORECASE)
+REMEMBERED = 256
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,37 +57,50 @@ class Wish:
 class Granter:
     """Narrows a pool of items to those that meet a wish. The score then chooses among them, unbent."""
 
-    def __init__(
-        self,
-        catalogue: Catalogue,
-        items: Callable[[], Sequence[Item]],
-        encoder: Callable[[], Encoder],
-        find: Callable[[str], int],
-    ) -> None:
-        self._catalogue, self._items, self._encoder, self._find = catalogue, items, encoder, find
+    def __init__(self, tuned: Tuned, items: Callable[[], Sequence[Item]], find: Callable[[str], int]) -> None:
+        self._tuned, self._catalogue, self._items, self._find = tuned, tuned.catalogue, items, find
         self._queries: dict[str, Floats] = {}
+        self._granted: dict[tuple[bytes, Wish], Integers] = {}
 
     def for_slot(self, pool: Integers, wish: Wish) -> Integers:
-        assert wish.slot is not None
-        if shape := _SHAPE.fullmatch(wish.words):
-            return self._shaped_like(pool, self._find(shape[1].strip()))
-        words = wish.words
-        if code := _HEX.search(words):
-            pool, words = self._near_hex(pool, code[1]), _HEX.sub("", words)
-        elif named := find_colour(words):
-            pool, words = self.of_colour(pool, named), words if named.rest else ""
-        if not len(pool) or not any(map(str.isalnum, words)):
-            return pool
-        likeness = self._vectors(pool) @ self._query(f"{words} {wish.slot.name}")
-        best = best_first(likeness, 1 + int(len(pool) ** 0.5))
-        return np.sort(pool[best[likeness[best] >= likeness.max() - MARGIN]])
+        if (key := (pool.tobytes(), wish)) not in self._granted:
+            if len(self._granted) > REMEMBERED:
+                self._granted.clear()
+            self._granted[key] = self._meeting(pool, wish)
+        return self._granted[key]
 
     def for_look(self, pool: Integers, words: str) -> Integers:
         """The part of the pool that suits the occasion best: by the words themselves, and by the moods they imply."""
-        vectors = self._vectors(pool)
-        moods = _standard(vectors @ self._moods) @ self._leaning(words)
-        fit = _standard(vectors @ self._query(f"clothes for: {words}")) + _standard(moods)
-        return np.sort(pool[best_first(fit, max(2, int(1.2 * len(pool) ** 0.5)))])
+        query = parse_query(words, self._tuned.vocabulary)
+        pool = self._free_of(pool, query.unwanted)
+        if not len(pool) or not (query.wanted or query.hexes):
+            return pool
+        vectors, fit = self._vectors(pool), -sum(_standard(self._gaps(pool, code)) for code in query.hexes)
+        if query.wanted:
+            moods = _standard(vectors @ self._moods) @ self._leaning(words)
+            fit += _standard(vectors @ self._query(f"clothes for: {query.wanted}")) + _standard(moods)
+        return np.sort(pool[best_first(np.asarray(fit), max(2, int(1.2 * len(pool) ** 0.5)))])
+
+    def showing(self, pool: Integers, phrase: str) -> Integers:
+        """Those that have what a phrase names: by palette, by type, or by their photos and their titles."""
+        colour = find_colour(phrase)
+        rest = colour.rest if colour else phrase
+        if colour:
+            pool = self.of_colour(pool, colour, nearly=False)
+        if not rest or not len(pool):
+            return pool
+        if kind := recognise(rest, whole=True):
+            return pool[of_type(self._catalogue, kind)[pool]]
+        return pool[(self._tuned.lens_on(pool).odds_of(rest) > SHOWS) | Facts(self._tuned).stated(rest)[pool]]
+
+    def knows(self, phrase: str) -> bool:
+        """Whether each of its words is a colour, a type or a term."""
+        colour = find_colour(phrase)
+        rest = colour.rest if colour else phrase
+        names, others = named_terms(rest, self._tuned.vocabulary)
+        if recognise(rest, whole=True) or HEX.fullmatch(rest):
+            return True
+        return bool(colour or names or others) and all(lemma_among(word, WHOLE_ATTRIBUTES) for word in others)
 
     def warmth(self, words: str) -> float:
         """Above 0 if the words speak of cold weather, and below if of hot; beyond 1, clearly."""
@@ -88,7 +109,7 @@ class Granter:
     def of_colour(self, pool: Integers, named: Named, nearly: bool = True) -> Integers:
         """With `nearly`, the colour's relatives stand in only when the colour itself is absent."""
         items = self._items()
-        for names in (named.exact, named.family) if nearly else (named.family,):
+        for names in ({named.name}, named.family) if nearly else (named.family,):
             main = [
                 [c.name for n, c in enumerate(items[item].colours) if n == 0 or c.share >= MAIN_SHARE] for item in pool
             ]
@@ -96,14 +117,35 @@ class Granter:
                 break
         return found
 
-    def _near_hex(self, pool: Integers, digits: str) -> Integers:
-        from modiste.vision.colour_space import from_hex, perceptual
+    def _meeting(self, pool: Integers, wish: Wish) -> Integers:
+        assert wish.slot is not None
+        if shape := _SHAPE.fullmatch(wish.words):
+            return self._shaped_like(pool, self._find(shape[1].strip()))
+        query = parse_query(wish.words, self._tuned.vocabulary)
+        pool, words = self._free_of(pool, query.unwanted), query.wanted
+        for code in query.hexes:
+            gaps = self._gaps(pool, code)
+            pool = pool[gaps <= min(gaps.min(initial=np.inf) + NEAR_HEX, FAR_HEX)]
+        if not query.hexes and (named := find_colour(words)):
+            pool, words = self.of_colour(pool, named), words if named.rest else ""
+        if not len(pool) or not words:
+            return pool
+        lens, text = self._tuned.lens_on(pool), f"{words} {wish.slot.name}"
+        vectors, known = lens.read([text]), Facts(self._tuned).of(words, Query(words))
+        scores = lens.scores([text], vectors)[:, 0] + known.scores[pool]
+        best = best_first(scores, 1 + int(len(pool) ** 0.5))
+        best = best[scores[best] >= scores.max() - MARGIN]
+        if not (fitting := (lens.answers(text, vectors[0]) | known.answered[pool])[best]).any():
+            log.warning("Nothing under %s is clearly %r, so the nearest are used.", wish.slot.name, wish.words)
+        return np.sort(pool[best[fitting] if fitting.any() else best])
 
-        wanted = perceptual(from_hex(digits if len(digits) == 6 else "".join(2 * digit for digit in digits)))
-        palettes = self._catalogue.features.palettes[self._catalogue.photos[pool]]
-        gaps = np.linalg.norm((palettes[..., :3] - wanted) * (0.5, 1, 1), axis=2)
-        gaps[:, 1:][palettes[:, 1:, 3] < MAIN_SHARE] = np.inf
-        return pool[gaps.min(axis=1) <= min(gaps.min() + NEAR_HEX, FAR_HEX)]
+    def _free_of(self, pool: Integers, phrases: Sequence[str]) -> Integers:
+        for phrase in phrases:
+            pool = np.setdiff1d(pool, self.showing(pool, phrase))
+        return pool
+
+    def _gaps(self, pool: Integers, code: str) -> Floats:
+        return hex_gaps(self._catalogue.features.palettes[self._catalogue.photos[pool]], code)
 
     def _shaped_like(self, pool: Integers, model: int) -> Integers:
         outlines = self._catalogue.features.silhouettes[self._catalogue.photos[[model, *pool]]].astype(np.float32)
@@ -116,22 +158,30 @@ class Granter:
 
     def _leaning(self, words: str) -> Floats:
         """Where the words lie on each mood: about 2 at its `towards` end, and -2 at the other."""
-        shift = self._query(f"clothes for: {words}") - self._query("clothes for: any day")
+        wanted = parse_query(words, self._tuned.vocabulary).wanted or "any day"
+        shift = self._query(f"clothes for: {wanted}") - self._query("clothes for: any day")
         return 4 * shift @ self._moods / np.square(self._moods).sum(axis=0)
 
     @cached_property
     def _moods(self) -> Floats:
         """(width, moods), with the season first."""
-        moods = mood_directions(self._encoder())
+        moods = mood_directions(self._tuned.base())
         return np.column_stack([moods.pop("season"), *moods.values()])
 
     def _query(self, text: str) -> Floats:
         if text not in self._queries:
-            self._queries[text] = text_queries(self._encoder(), [text])[0]
+            encoder = self._tuned.base()
+            self._queries[text] = unit(distinctive(encoder, read_whole(encoder, [text], self._tuned.vocabulary)))[0]
         return self._queries[text]
 
     def _vectors(self, pool: Integers) -> Floats:
         return self._catalogue.features.vectors[self._catalogue.photos[pool]]
+
+
+def of_type(catalogue: Catalogue, kind: GarmentType) -> Flags:
+    if kind.is_general:
+        return catalogue.categories == kind.category
+    return np.isin(catalogue.types, [word for word in set(catalogue.types) if recognise(word) == kind])
 
 
 def _standard(values: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image, ImageOps
 
-from modiste.phrasing import signed, standing
+from modiste.phrasing import heading, signed, standing
 from modiste.reports import style
 from modiste.reports.bars import bars
 from modiste.reports.cards import Cards
@@ -15,7 +15,7 @@ from modiste.reports.flat_lay import flat_lay
 from modiste.reports.plots import shift_plot
 
 
-def render(template: str, cards: Cards, **content: Any) -> bytes:
+def render(template: str, cards: Cards | None, **content: Any) -> bytes:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -23,7 +23,9 @@ def render(template: str, cards: Cards, **content: Any) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"embedded": _embedded, "signed": signed, "standing": standing, "card": cards}
+    environment.filters |= {"embedded": _embedded, "heading": heading, "signed": signed, "standing": standing} | (
+        {"card": cards} if cards else {}
+    )
     environment.globals |= {"style": style, "bars": bars, "flat_lay": flat_lay, "shift_plot": shift_plot}
     return environment.get_template(template).render(content).encode(errors="replace")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageOps
 
-from modiste.phrasing import signed, standing
+from modiste.phrasing import heading, signed, standing
 from modiste.records import Look, Ranking, Trend
 from modiste.reports.bars import bars
 from modiste.reports.cards import Card, Cards
@@ -26,7 +26,11 @@ def contact_sheet(rankings: Sequence[Ranking], cards: Cards) -> Image.Image:
     """For each query, a heading over its results."""
     across = max(3, min(10, max(len(ranking.results) for ranking in rankings)))
     sections = [
-        titled(ranking.query, [tile(cards(match.id), f"{match.score:.3f}") for match in ranking.results], across)
+        titled(
+            heading(ranking),
+            [tile(cards(match.id), "weak" if match.weak else f"{match.score:.2f}") for match in ranking.results],
+            across,
+        )
         for ranking in rankings
     ]
     return stacked(sections)
@@ -111,4 +115,4 @@ def _board(look: Look, beside: Sequence[Look], cards: Cards, height: int) -> Ima
 
 
 def _lines(look: Look) -> list[str]:
-    return textwrap.wrap(look.explanation.sentence, 72, max_lines=6) if look.explanation else []
+    return textwrap.wrap(look.explanation.sentence, 72, max_lines=9) if look.explanation else []

@@ -1,52 +1,153 @@
-"""Exact search over the stored vectors."""
+"""Ranking a library's items for a query: its words, its photo, its negations and the known facts, added up."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from modiste.arrays import Floats, best_first, unit
-from modiste.encoders.encoder import Encoder
+from modiste.arrays import Flags, Floats, Integers, best_first
 from modiste.errors import InputError
-from modiste.records import Category, Match
-from modiste.store.catalogue import Catalogue
+from modiste.language.garments import recognise
+from modiste.language.lemmas import words_of
+from modiste.language.queries import Query, named_terms, parse_query
+from modiste.records import Aspect, Category, Match, Ranking
+from modiste.search.facts import Facts
+from modiste.search.lens import Lens
+from modiste.search.likeness import colour_blind, cosines
+from modiste.search.palettes import SAME_COLOUR, hex_gaps, palette_likeness
+from modiste.search.tuned import Tuned
+from modiste.store.photos import Features
 
-COMMONPLACE = ("a photo", "a texture", "a pattern", "fabric", "clothing", "a product")
-DISCOUNT = 0.4
-"""Some photos sit close to every text. Taking part of the commonplace out of a query stops them crowding in."""
-QUERIES_AT_ONCE = 64
-MAX_QUERY_LENGTH = 10_000
-
-
-def text_queries(encoder: Encoder, texts: Sequence[str]) -> Floats:
-    """(texts, width)"""
-    for text in texts:
-        if not any(map(str.isalnum, text)):
-            raise InputError(f"There are no words to search for in {text!r}.")
-        if len(text) > MAX_QUERY_LENGTH:
-            raise InputError(f"A query may have up to {MAX_QUERY_LENGTH:,} characters, and one has {len(text):,}.")
-    return unit(encoder.read(texts) - DISCOUNT * encoder.read_prompts(COMMONPLACE).mean(axis=0))
-
-
-def refined(photo: Floats, text: Floats) -> Floats:
-    """A photo's query, steered by words. Photos are far more alike than photo and text, so words need more weight."""
-    return unit(photo + 2 * text)
+AGAINST = 1.3
+"""What each unit of log-odds of an unwanted thing costs."""
+ABSENT = 0.15
+"""The share of items least like an unwanted thing all count as free of it: more absence earns nothing."""
+PHOTO = 25.0
+"""The weight of a photo's likeness beside words."""
+PER_GAP = 0.5
+"""The cost of each unit of distance from a hex colour."""
+PAIRS_AT_ONCE = 2_000_000
 
 
-def rank(
-    catalogue: Catalogue, queries: Floats, top: int, categories: Collection[Category], without: int | None = None
-) -> list[tuple[Match, ...]]:
-    """For each query, the best items by cosine, leaving out the item at position `without`."""
+class Example(NamedTuple):
+    """A photo to search by."""
+
+    photo: Features
+    item: int | None
+    """Its position, if it is the library's own: it is left out of the results."""
+    by: Aspect | None
+
+
+class Searcher:
+    def __init__(self, tuned: Tuned, use_facts: bool = True) -> None:
+        """Without facts it goes by the photos alone."""
+        self._tuned, self.catalogue = tuned, tuned.catalogue
+        self.facts = Facts(tuned) if use_facts else None
+
+    def pool(self, categories: Collection[Category]) -> Integers:
+        return np.flatnonzero(np.isin(self.catalogue.categories, list(categories or Category)))
+
+    def by_words(self, texts: Sequence[str], pool: Integers, top: int) -> list[Ranking]:
+        _check(top)
+        return [self._ranked(scored, pool, top) for scored in self.scored(texts, pool)]
+
+    def by_photo(self, example: Example, text: str | None, pool: Integers, top: int) -> Ranking:
+        """Words that name a colour replace the photo's own: "like this, but navy" keeps its pattern."""
+        _check(top)
+        pool = pool[pool != example.item]
+        scored = next(self.scored([text], pool)) if text else None
+        by = example.by or (Aspect.PATTERN if scored and self._is_about_colour(scored.query) else Aspect.BOTH)
+        sought = self.catalogue.categories[pool if example.item is None else [example.item]]
+        steady = self._tuned.steady if by is Aspect.BOTH and Category.FABRIC in sought else None
+        metric = colour_blind(self._tuned.encoder) if by is Aspect.PATTERN else steady
+        alike = self.catalogue.by_item(
+            palette_likeness(example.photo.palettes[0], self._tuned.photos.palettes)
+            if by is Aspect.COLOUR
+            else cosines(example.photo.vectors, self._tuned.photos.vectors, metric)[0]
+        )
+        if scored:
+            weight = PHOTO * (0.5 if steady else 1)  # Centred cosines spread twice as wide.
+            return self._ranked(scored._replace(scores=scored.scores + weight * alike), pool, top)
+        best = pool[best_first(alike[pool], top)]
+        return Ranking("", tuple(map(Match, self.catalogue.ids[best], alike[best].astype(float).round(5).tolist())))
+
+    def scored(self, texts: Sequence[str], pool: Integers) -> Iterator["Scored"]:
+        queries = [parse_query(text, self._tuned.vocabulary) for text in texts]
+        step = max(1, min(256, PAIRS_AT_ONCE // max(len(self._tuned.photos.vectors), 1)))
+        present = set(np.unique(self.catalogue.categories[pool]).tolist())
+        for start in range(0, len(texts), step):
+            batch = list(zip(texts[start : start + step], queries[start : start + step], strict=True))
+            lenses = [self._lens_for(query, present) for _, query in batch]
+            read: dict[tuple[Lens, str], tuple[Floats, Floats]] = {}
+            for lens in set(lenses):
+                own = list({q.wanted for (_, q), used in zip(batch, lenses, strict=True) if used is lens and q.wanted})
+                if own:
+                    vectors = lens.read(own)
+                    read |= {
+                        (lens, t): (v, s) for t, v, s in zip(own, vectors, lens.scores(own, vectors).T, strict=True)
+                    }
+            for (text, query), lens in zip(batch, lenses, strict=True):
+                yield self._combined(text, query, lens, read.get((lens, query.wanted)), pool)
+
+    def _combined(
+        self, text: str, query: Query, lens: Lens, read: tuple[Floats, Floats] | None, pool: Integers
+    ) -> "Scored":
+        catalogue = self.catalogue
+        scores = catalogue.by_item(read[1]) if read else np.zeros(len(catalogue), np.float32)
+        unmet = np.zeros(len(catalogue), np.bool_)
+        for code in query.hexes:
+            gaps = -catalogue.by_item(-hex_gaps(lens.photos.palettes, code))
+            scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > 1.5 * SAME_COLOUR)
+        for phrase in query.unwanted if len(pool) else ():
+            odds = catalogue.by_item(lens.odds_of(phrase))
+            floor = min(np.quantile(odds[pool], ABSENT), 0)
+            scores, unmet = scores - AGAINST * np.logaddexp(0, odds - floor), unmet | (odds > 0)
+        known = self.facts.of(text, query) if self.facts else None
+        answered = known.answered if known else np.zeros(len(catalogue), np.bool_)
+        return Scored(text, query, lens, read and read[0], scores + known.scores if known else scores, unmet, answered)
+
+    def _ranked(self, scored: "Scored", pool: Integers, top: int) -> Ranking:
+        best = pool[best_first(scored.scores[pool], top)]
+        weak = scored.unmet[best]
+        if scored.vector is not None and len(best):
+            weak = weak | ~(scored.answered[best] | self._shown(scored, best))
+        matches = map(
+            Match, self.catalogue.ids[best], scored.scores[best].astype(float).round(3).tolist(), weak.tolist()
+        )
+        return Ranking(scored.text, tuple(matches), scored.query.unwanted, weak=bool(len(best) and weak.all()))
+
+    def _shown(self, scored: "Scored", items: Integers) -> Flags:
+        assert scored.vector is not None
+        further = self.catalogue.further
+        rows = np.r_[self.catalogue.photos[items], further[np.isin(further[:, 0], items), 1]]
+        shown = np.zeros(len(scored.lens.photos.vectors), np.bool_)
+        shown[rows] = scored.lens.on(rows).answers(scored.query.wanted, scored.vector)
+        return self.catalogue.by_item(shown)[items]
+
+    def _lens_for(self, query: Query, present: set[str]) -> Lens:
+        if self._tuned.lens.wording is None:
+            return self._tuned.lens
+        named = {kind.category for word in words_of(query.wanted) if (kind := recognise(word))} & present
+        return self._tuned.lens if self._tuned.lens.wording.covers(named or present) else self._tuned.lens.untuned
+
+    def _is_about_colour(self, query: Query) -> bool:
+        names = named_terms(" ".join((query.wanted, *query.unwanted)), self._tuned.vocabulary)[0]
+        return bool(query.hexes) or any(self._tuned.lens.probes.terms[name].shades for name in names)
+
+
+class Scored(NamedTuple):
+    text: str
+    query: Query
+    lens: Lens
+    vector: Floats | None
+    scores: Floats
+    """(items,), as are the rest."""
+    unmet: Flags
+    """Far from a hex colour, or showing something that was ruled out."""
+    answered: Flags
+    """By the known facts."""
+
+
+def _check(top: int) -> None:
     if top < 1:
         raise InputError(f"Ask for at least 1 result, not {top}.")
-    wanted = np.isin(catalogue.categories, list(categories)) if categories else np.ones(len(catalogue), np.bool_)
-    if without is not None:
-        wanted[without] = False
-    ids, photos = catalogue.ids[wanted], catalogue.photos[wanted]
-    if not len(ids):
-        return [()] * len(queries)
-    rankings = []
-    for start in range(0, len(queries), QUERIES_AT_ONCE):
-        for scores in (queries[start : start + QUERIES_AT_ONCE] @ catalogue.features.vectors.T)[:, photos]:
-            best = best_first(scores, top)
-            rankings.append(tuple(map(Match, ids[best], scores[best].astype(float).round(5).tolist())))
-    return rankings

@@ -1,5 +1,6 @@
 """A table with a row per item."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,19 @@ from modiste.sources.tables import Row, Table, read_table
 
 NAMES = {
     "id": ("id", "item id", "sku", "item", "product id"),
-    "image": ("image", "photo", "picture", "file", "filename", "image path", "image file", "image link", "image url"),
+    "image": (
+        "image",
+        "photo",
+        "picture",
+        "file",
+        "filename",
+        "image path",
+        "image file",
+        "image link",
+        "image url",
+        "image 1",
+        "photo 1",
+    ),
     "category": ("category",),
     "type": ("type", "product type", "article type"),
     "title": ("title", "name", "product name", "product display name"),
@@ -25,6 +38,12 @@ NAMES = {
     "product": ("product", "product id"),
     "style": ("style", "style id", "style group"),
 }
+_FURTHER = re.compile(
+    r"(image|photo|picture)[ _-]?([2-9]|\d\d)"
+    r"|(additional|further|more|other)[ _-]?(image|photo|picture)s?([ _-]?links?)?",
+    re.IGNORECASE,
+)
+"""The headings of columns with an item's other photos: one in a numbered column, and any number in the rest."""
 
 
 def read_catalogue_table(path: Path, images: Path | None) -> Source:
@@ -39,10 +58,13 @@ def read_catalogue_table(path: Path, images: Path | None) -> Source:
             continue
         photo, no_photo = None, None
         try:
-            photo = _find_photo(row, index) if images else _named_photo(row, path.parent, index)
+            name = row.fields.get("image", "")
+            photo = _find_photo(name, index, row.fields["id"]) if images else _named_photo(name, path.parent, index)
         except PhotoError as error:
             no_photo = str(error)
-        listings.append(Listing(row.fields["id"], row.where, photo, fields, no_photo=no_photo))
+        further, missing = _further_photos(row, None if images else path.parent, index)
+        skipped += [Skipped(row.where, reason) for reason in missing]
+        listings.append(Listing(row.fields["id"], row.where, photo, fields, no_photo=no_photo, further=further))
     return Source(readable(path.resolve()), listings, skipped)
 
 
@@ -74,16 +96,33 @@ def _fields(row: Row, readers: dict[str, Callable[[str], Any]]) -> dict[str, Any
         fields["in_stock"] = said[0] > 0 if said else None
         if isinstance(fields.get("stock", False), bool):
             fields["stock"] = None
-    return fields | {"columns": {name: cell or None for name, cell in row.others.items()}}
+    return fields | {
+        "columns": {name: cell or None for name, cell in row.others.items() if not _FURTHER.fullmatch(name)}
+    }
 
 
-def _find_photo(row: Row, index: PhotoIndex) -> Path:
-    name = row.fields.get("image", "")
-    return index.find(unquote(name.partition("?")[0]) if "://" in name else name, row.fields["id"])
+def _further_photos(row: Row, folder: Path | None, index: PhotoIndex) -> tuple[tuple[Path, ...] | None, list[str]]:
+    """Those found, and why any other was not. If none of them is, the item keeps those that it has."""
+    cells = {heading: cell for heading, cell in row.others.items() if _FURTHER.fullmatch(heading)}
+    names = [
+        name
+        for heading, cell in cells.items()
+        for name in (re.split("[,;|]", cell) if not heading[-1].isdigit() else [cell])
+    ]
+    found, missing = [], []
+    for name in (name.strip() for name in names if not values.is_blank(name.strip())):
+        try:
+            found.append(_named_photo(name, folder, index) if folder else _find_photo(name, index))
+        except PhotoError as error:
+            missing.append(f"a further photo is left out: {error}")
+    return (tuple(filter(None, found)) if cells and (found or not missing) else None), missing
 
 
-def _named_photo(row: Row, folder: Path, index: PhotoIndex) -> Path | None:
-    name = row.fields.get("image", "")
+def _find_photo(name: str, index: PhotoIndex, id: str = "") -> Path:
+    return index.find(unquote(name.partition("?")[0]) if "://" in name else name, id)
+
+
+def _named_photo(name: str, folder: Path, index: PhotoIndex) -> Path | None:
     if values.is_blank(name):
         return None
     if "://" in name:

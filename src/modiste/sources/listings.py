@@ -19,6 +19,8 @@ class Listing:
     """The names of the folders around the photo, nearest first."""
     no_photo: str | None = None
     """Why a photo that the source names could not be found."""
+    further: tuple[Path, ...] | None = None
+    """The item's other photos; None if the source does not speak of them."""
 
 
 @dataclass(frozen=True)

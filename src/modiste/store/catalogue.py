@@ -1,5 +1,6 @@
 """The library's items as columns, for work that looks at all of them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -31,11 +32,19 @@ class Catalogue:
     """NaN where unknown."""
     photos: Integers
     """Each item's main photo, as a row of `features`."""
+    further: Integers
+    """(photos, 2): for each of the other photos, its item's position and its row."""
     features: Features
 
     @cached_property
     def positions(self) -> dict[str, int]:
         return {id: position for position, id in enumerate(self.ids)}
+
+    def by_item(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each row of `features` to each item's highest, over its photos."""
+        highest = values[self.photos]
+        np.maximum.at(highest, self.further[:, 0], values[self.further[:, 1]])
+        return highest
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -51,10 +60,14 @@ def read_catalogue(folder: Folder) -> Catalogue:
                 json_extract(fields, '$.price'), photo
             FROM ({PRESENT}) ORDER BY id"""
         ).fetchall()
+        others = db.execute(
+            "SELECT id, photo FROM item_photos JOIN items ON id = item WHERE position > 0 AND NOT removed"
+        ).fetchall()
         features = read_features(folder, db)
     types = (object, str, object, object, str, bool, float, np.intp)
     columns: list[Any] = [np.array([row[index] for row in rows], kind) for index, kind in enumerate(types)]
-    return Catalogue(revision, *columns, features)  # type: ignore[call-arg]
+    further = np.array([(bisect_left(columns[0], id), photo) for id, photo in others], np.intp).reshape(-1, 2)
+    return Catalogue(revision, *columns, further, features)  # type: ignore[call-arg]
 
 
 def position_of(folder: Folder, catalogue: Catalogue, id: str) -> int:

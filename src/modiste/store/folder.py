@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from modiste.errors import LibraryError
+from modiste.store.migrations import FORMAT, migrate
 
-FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"MDST")
 PATIENCE = 60
 """Seconds to wait for another process's transaction. Long jobs commit in short ones."""
@@ -29,17 +29,14 @@ class Folder:
 
     def create(self, **settings: Any) -> None:
         """Make the library with these settings, unless another process just has."""
-        schema = (Path(__file__).parent / "schema.sql").read_text(encoding="utf-8")
         with self._translated():
             self.path.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._file, timeout=PATIENCE, isolation_level=None)) as db, db:
                 db.execute("BEGIN IMMEDIATE")
                 if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                     return
-                for statement in schema.split(";\n"):
-                    db.execute(statement)
+                migrate(db)
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                db.execute(f"PRAGMA user_version = {FORMAT}")
                 values = [(name, json.dumps(value)) for name, value in settings.items()]
                 db.executemany("INSERT INTO settings VALUES (?, ?)", [*values, ("revision", 0)])
 
@@ -53,8 +50,9 @@ class Folder:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A change that lands whole or not at all. Only one is open at a time, across processes."""
         with self._connected("BEGIN IMMEDIATE") as db:
+            before = db.total_changes
             yield db
-            if db.total_changes:
+            if db.total_changes > before:
                 db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
 
     def setting(self, name: str) -> Any:
@@ -78,6 +76,12 @@ class Folder:
                     f"The library at {self.path} has format {found}, and this Modiste reads up to {FORMAT}. "
                     "Upgrade Modiste to open it."
                 )
+            if found < FORMAT:
+                db.rollback()
+                db.execute("BEGIN IMMEDIATE")
+                migrate(db)
+                db.commit()
+                db.execute(begin)
             yield db
 
     @contextmanager

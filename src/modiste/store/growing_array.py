@@ -4,6 +4,7 @@ The database says how many rows are real. Rows past that count were left by a wr
 committed, and the next write goes over them.
 """
 
+import math
 import os
 from pathlib import Path
 from typing import Any
@@ -42,3 +43,14 @@ def read_rows(path: Path, count: int) -> NDArray[Any]:
             return np.asarray(np.memmap(file, dtype, "r", file.tell(), (count, *shape[1:])))
     except (OSError, ValueError) as error:
         raise LibraryError(f"{path} is missing or damaged. Restore it, or add the photos to a new library.") from error
+
+
+def held_rows(path: Path) -> int:
+    """For an array that no database counts: the whole rows that reached the disk."""
+    try:
+        with path.open("rb") as file:
+            npy.read_magic(file)
+            shape, _, dtype = npy.read_array_header_1_0(file)
+            return min(shape[0], (path.stat().st_size - file.tell()) // (dtype.itemsize * math.prod(shape[1:])))
+    except (OSError, ValueError):
+        return 0

@@ -7,8 +7,13 @@ from difflib import get_close_matches
 from sqlite3 import Connection, Row
 from typing import Any
 
-from modiste.errors import UnknownItemError
+from modiste.errors import InputError, UnknownItemError
 from modiste.records import Audience, Category, Colour, Item
+from modiste.store.facts import index_item
+
+MAX_PHOTOS = 200
+ATTACHED = 1000
+"""The position of the first photo that the user gave an item. Those of its source come before."""
 
 PRESENT = """
     SELECT *, coalesce(
@@ -36,19 +41,22 @@ class Stored:
     removed: bool
     photo: int
     digest: str
+    further: tuple[int, ...] = ()
+    """The rows of the other photos that its source gives it."""
 
 
 def stored_items(db: Connection, ids: Iterable[str]) -> dict[str, Stored]:
     """Those of `ids` that the library has, removed or not."""
     rows = db.execute(
-        """SELECT id, source, imported, corrected, removed, photo, digest
-        FROM items JOIN item_photos ON item = id AND position = 0 JOIN photos ON photos.row = photo
+        f"""SELECT id, source, imported, corrected, removed, photo, digest, (
+            SELECT json_group_array(photo) FROM item_photos WHERE item = id AND position BETWEEN 1 AND {ATTACHED - 1}
+        ) FROM items JOIN item_photos ON item = id AND position = 0 JOIN photos ON photos.row = photo
         WHERE id IN (SELECT value FROM json_each(?))""",
         [json.dumps(list(ids))],
     )
     return {
-        id: Stored(id, source, json.loads(imported), json.loads(corrected), bool(removed), photo, digest)
-        for id, source, imported, corrected, removed, photo, digest in rows
+        id: Stored(id, source, json.loads(said), json.loads(fixed), bool(gone), photo, digest, tuple(json.loads(more)))
+        for id, source, said, fixed, gone, photo, digest, more in rows
     }
 
 
@@ -58,7 +66,25 @@ def save_item(db: Connection, item: Stored) -> None:
         imported = excluded.imported, corrected = excluded.corrected, removed = excluded.removed""",
         [item.id, item.source, json.dumps(item.imported), json.dumps(item.corrected), item.removed],
     )
-    db.execute("REPLACE INTO item_photos VALUES (?, 0, ?)", [item.id, item.photo])
+    db.execute("DELETE FROM item_photos WHERE item = ? AND position < ?", [item.id, ATTACHED])
+    photos = [(item.id, position, photo) for position, photo in enumerate((item.photo, *item.further))]
+    db.executemany("INSERT INTO item_photos VALUES (?, ?, ?)", photos)
+    index_item(db, item.id, {**item.imported, **item.corrected})
+
+
+def attach_photos(db: Connection, id: str, rows: Sequence[int]) -> int:
+    """Give an item more photos, which no import takes away. Returns how many it did not have."""
+    held = dict(db.execute("SELECT photo, position FROM item_photos WHERE item = ?", [id]).fetchall())
+    fresh = [row for row in dict.fromkeys(rows) if row not in held]
+    if len(held) + len(fresh) > MAX_PHOTOS:
+        raise InputError(f"An item may have up to {MAX_PHOTOS} photos, and {id!r} would have {len(held) + len(fresh)}.")
+    placed = enumerate(fresh, max(ATTACHED, max(held.values()) + 1))
+    db.executemany("INSERT INTO item_photos VALUES (?, ?, ?)", [(id, *entry) for entry in placed])
+    return len(fresh)
+
+
+def detach_photos(db: Connection, id: str) -> None:
+    db.execute("DELETE FROM item_photos WHERE item = ? AND position >= ?", [id, ATTACHED])
 
 
 def read_items(db: Connection, ids: Sequence[str] | None = None) -> list[Item]:
@@ -91,6 +117,7 @@ def _item(row: Row) -> Item:
         category=category,
         type=row["type"],
         title=fields.get("title"),
+        caption=fields.get("caption"),
         colours=tuple(Colour(*colour) for colour in json.loads(row["colours"])),
         in_stock=fields.get("in_stock", True),
         stock=fields.get("stock"),

@@ -1,30 +1,11 @@
-"""The records that users meet."""
+"""Outfits, looks, and what is learned of them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
 
-
-class Category(StrEnum):
-    TOP = "top"
-    BOTTOM = "bottom"
-    ONE_PIECE = "one-piece"
-    OUTERWEAR = "outerwear"
-    SHOES = "shoes"
-    BAG = "bag"
-    HAT = "hat"
-    JEWELLERY = "jewellery"
-    ACCESSORY = "accessory"
-    FABRIC = "fabric"
-    OTHER = "other"
-
-
-class Audience(StrEnum):
-    WOMEN = "women"
-    MEN = "men"
-    CHILDREN = "children"
-    UNISEX = "unisex"
+from modiste.records.common import Record, Skipped
+from modiste.records.items import Category
 
 
 class Verdict(StrEnum):
@@ -35,63 +16,6 @@ class Verdict(StrEnum):
 class Method(StrEnum):
     DEFAULT = "default"
     PAPER = "paper"
-
-
-class Record:
-    def as_dict(self: Any) -> dict[str, Any]:
-        """The record as plain values, as `--json` prints it."""
-        return asdict(self)
-
-
-@dataclass(frozen=True)
-class Colour(Record):
-    hex: str
-    """sRGB, as `#rrggbb`."""
-    name: str
-    share: float
-    """Of the garment's pixels, from 0 to 1."""
-
-
-@dataclass(frozen=True)
-class Item(Record):
-    """One colourway of a product. Each field shows the user's correction if there is one, else the import."""
-
-    id: str
-    category: Category
-    type: str
-    """The shop's own word, such as `kaftan`, or else the kind of thing that the photo shows."""
-    title: str | None
-    colours: tuple[Colour, ...]
-    """Up to five, largest first."""
-    in_stock: bool
-    """Unknown stock counts as in stock."""
-    stock: int | None
-    price: float | None
-    audience: Audience | None
-    product: str | None
-    style: str | None
-    """Shared by recolours of one design."""
-    source: str
-    """The folder or table that the item came from."""
-    photos: tuple[str, ...]
-    """Keys of its photos in the library; the first is the main one."""
-    columns: Mapping[str, str]
-    """The source's other columns, as they were written."""
-    confidence: float | None
-    """How sure the category is, from 0 to 1, if it was guessed from the photo."""
-    corrected: tuple[str, ...]
-    """The fields that the user has set."""
-
-    @property
-    def label(self) -> str:
-        """Its title, or else its colour and type."""
-        return self.title or f"{self.colours[0].name} {self.type}".capitalize()
-
-
-@dataclass(frozen=True)
-class Removal(Record):
-    id: str
-    removed: bool
 
 
 @dataclass(frozen=True)
@@ -154,6 +78,8 @@ class Explanation(Record):
     """Its best available replacement, if any is better."""
     backing: tuple[Outfit, ...]
     """The learned outfits that hold most of the look's pieces, or pieces most like them."""
+    textures: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each piece, the fabric words that its photo bears out."""
 
 
 @dataclass(frozen=True)
@@ -182,38 +108,6 @@ class Unscored(Record):
     score: None = None
     parts: None = None
     percentile: None = None
-
-
-@dataclass(frozen=True)
-class Match(Record):
-    id: str
-    score: float
-
-
-@dataclass(frozen=True)
-class Ranking(Record):
-    query: str
-    results: tuple[Match, ...]
-
-
-@dataclass(frozen=True)
-class Skipped(Record):
-    """An input that was left out while the rest went ahead."""
-
-    where: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class AddReport(Record):
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    encoded: int = 0
-    """Photos that went through the model; the rest were already known by their content."""
-    still_removed: int = 0
-    """Items of the source that the user had removed, and that stay so."""
-    skipped: tuple[Skipped, ...] = field(default=())
 
 
 @dataclass(frozen=True)
@@ -258,29 +152,3 @@ class Trend(Record):
     top_looks: tuple[Look, ...]
     rising: tuple[Shift, ...]
     falling: tuple[Shift, ...]
-
-
-@dataclass(frozen=True)
-class Estimate(Record):
-    """A figure with its 95% bootstrap interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Evaluation(Record):
-    """One method's results."""
-
-    method: str
-    measures: Mapping[str, Estimate]
-    questions: int
-    unanswered: int
-    """Questions that name an item the library lacks. They are left out of the measures."""
-    overlap: int
-    """Questions whose true outfit is among those learned from."""
-    seed: int
-    model: str
-    note: str | None = None
-    """Why there are no measures."""

@@ -1,0 +1,1 @@
+"""The language of a corpus of descriptions: its lexicon, its attributes and its structure."""

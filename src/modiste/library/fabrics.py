@@ -1,0 +1,217 @@
+"""Searching, describing, tuning and draping."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from modiste.encoders.spec import DEFAULT_GENERATOR
+from modiste.errors import InputError
+from modiste.language.garments import parse_category
+from modiste.library.stock import Stock, StrPath, many
+from modiste.progress import Progress, silent
+from modiste.records import Aspect, Caption, Description, Drape, ImageStatistics, Item, Ranking, Skipped, TuneReport
+
+if TYPE_CHECKING:
+    from modiste.captions.describing import Outsider
+
+Descriptions = StrPath | Iterable[StrPath | Description]
+"""Tables with `item` and `description` columns, or records."""
+DEFAULT_MINUTES = 10.0
+
+
+class Fabrics(Stock):
+    """The part of `Library` that deals in words and cloth."""
+
+    def search(
+        self,
+        text: str | None = None,
+        *,
+        like: StrPath | None = None,
+        by: str | None = None,
+        top: int = 10,
+        category: str | Collection[str] = (),
+    ) -> Ranking:
+        """Rank items by words, by likeness to an item or a photo, or by both.
+
+        `by` says what likeness is: `colour`, `pattern` or `both`. It is `both` unless the words name a colour.
+        """
+        if like is None:
+            if by is not None:
+                raise InputError("--by says how to match a photo. Give one with --like.")
+            if text is None:
+                raise InputError("Give some words to search for, or an item or photo to search by.")
+            return self.search_many([text], top=top, category=category)[0]
+        from modiste.search.ranking import Example, Searcher
+
+        aspect, name, tuned = None if by is None else _aspect(by), os.fspath(like), self._tuned
+        found = self._find(name)
+        example = Example(tuned.features_of(found), found if isinstance(found, int) else None, aspect)
+        searcher = Searcher(tuned)
+        ranking = searcher.by_photo(example, text, searcher.pool(list(map(parse_category, many(category)))), top)
+        return replace(ranking, query=f"{name}: {text}" if text else name)
+
+    def search_many(
+        self, texts: StrPath | Sequence[str], *, top: int = 10, category: str | Collection[str] = ()
+    ) -> list[Ranking]:
+        """A ranking for each of a list of texts, or for each line of a text file, in order."""
+        from modiste.search.ranking import Searcher
+
+        if isinstance(texts, str | os.PathLike):
+            from modiste.sources.text import read_lines
+
+            texts = [line for _, line in read_lines(Path(texts).expanduser())]
+        searcher = Searcher(self._tuned)
+        return searcher.by_words(texts, searcher.pool(list(map(parse_category, many(category)))), top)
+
+    def describe(
+        self,
+        ids: StrPath | Sequence[StrPath] | None = None,
+        *,
+        category: str | Collection[str] = (),
+        model: StrPath | bool = False,
+    ) -> list[Caption]:
+        """Caption these items or photos, or every item. One that the user has edited is given as it stands.
+
+        `model` is a generative model's hub name or folder, or True for the default one.
+        """
+        return list(self.describe_each(ids, category=category, model=model))
+
+    def describe_each(
+        self,
+        ids: StrPath | Sequence[StrPath] | None = None,
+        *,
+        category: str | Collection[str] = (),
+        model: StrPath | bool = False,
+    ) -> Iterator[Caption]:
+        """As `describe`, giving each caption as soon as it is written."""
+        from modiste.captions import describing
+
+        tuned = self._tuned
+        things = self.items(category=category) if ids is None else self._things(list(map(os.fspath, many(ids))))
+        return (
+            describing.generated(tuned, things, generator_name(model)) if model else describing.measured(tuned, things)
+        )
+
+    def tune(
+        self,
+        descriptions: Descriptions,
+        *,
+        deep: bool = False,
+        model: StrPath | bool = False,
+        minutes: float | None = None,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> TuneReport:
+        """Fit search and captions to descriptions of some items. The result is kept only if it does better.
+
+        `deep` fine-tunes the towers first. `model` fine-tunes a generative model instead, as `describe` names it.
+        Either trains for at most `minutes`.
+        """
+        from modiste.tuning import tuner
+
+        if deep and model:
+            raise InputError("--deep tunes search, and --model a generative model. Run them one at a time.")
+        if minutes is not None and not ((deep or model) and 0 < minutes < 1e6):
+            raise InputError("--minutes is a time above 0, for --deep or --model.")
+        (written, unread), minutes = gathered(descriptions, need_items=True), minutes or DEFAULT_MINUTES
+        _ = self._catalogue  # Refuses a missing library before a lock is made in its place.
+        with tuner.tuning(self._folder):
+            if model:
+                from modiste.tuning.captioner import tune_captioner
+
+                report = tune_captioner(self._tuned, written, generator_name(model), minutes, seed, progress)
+            else:
+                report = tuner.tune_search(self._tuned, written, minutes if deep else None, seed, progress)
+        return replace(report, skipped=(*unread, *report.skipped))
+
+    def undo_tune(self) -> bool:
+        """Go back to the model before the last `tune` that changed it. False if the library is untuned."""
+        from modiste.tuning import tuner
+
+        _ = self._catalogue
+        return tuner.undo(self._folder)
+
+    def drape(
+        self,
+        swatch: StrPath,
+        *,
+        geometry: str | Sequence[str] = (),
+        light: str | Sequence[str] = (),
+        size: int = 512,
+        sheen: float = 0.0,
+        out: StrPath | None = None,
+    ) -> list[Drape]:
+        """An item, or a photo that needs no library, on each geometry under each light.
+
+        `out` is a `.png` or `.jpg` sheet to draw, or a folder for a picture of each.
+        """
+        from modiste.swatches import drapes
+
+        name, chosen = os.fspath(swatch), drapes.stagings(many(geometry), many(light))
+        is_item = self.has(name)
+        if is_item and (item := self.items(name)[0]).category != "fabric":
+            raise InputError(
+                f"{name} is {item.type}, and only a swatch can be draped. If it is one, see `modiste edit`."
+            )
+        is_file = os.path.isfile(path := os.path.expanduser(name))  # noqa: PTH111, PTH113 (they never raise)
+        views = drapes.previews(
+            name, Path(path) if is_file and not is_item else self.picture(name), chosen, size, sheen
+        )
+        if out is None:
+            return views
+        from modiste.reports.drape_sheets import draw_drapes
+
+        return draw_drapes(views, Path(out).expanduser())
+
+    def statistics(
+        self, *, category: str | Collection[str] = (), out: StrPath | None = None, progress: Progress = silent
+    ) -> ImageStatistics:
+        """Histograms of the luminance, gradients and GLCM entropy of the items' photos, drawn in the picture `out`."""
+        from modiste.swatches.statistics import statistics
+
+        catalogue = self._catalogue
+        rows = catalogue.photos[[catalogue.positions[item.id] for item in self.items(category=category)]]
+        found = statistics(self._folder, rows, progress)
+        if out is not None:
+            from modiste.reports.drape_sheets import draw_statistics
+
+            draw_statistics(found, Path(out).expanduser())
+        return found
+
+    def _things(self, names: Sequence[str]) -> list["Item | Outsider"]:
+        from modiste.captions.describing import Outsider
+
+        found = {name: self._find(name) for name in names}
+        items = {item.id: item for item in self.items([name for name in found if isinstance(found[name], int)])}
+        return [items[name] if isinstance(own := found[name], int) else Outsider(name, own) for name in names]
+
+
+def gathered(sources: Descriptions, need_items: bool) -> tuple[list[Description], list[Skipped]]:
+    from modiste.sources.descriptions import read_descriptions
+
+    found, skipped = list[Description](), list[Skipped]()
+    for source in many(sources):
+        own, unread = (
+            ([source], [])
+            if isinstance(source, Description)
+            else read_descriptions(Path(source).expanduser(), need_items)
+        )
+        found += own
+        skipped += unread
+    return found, skipped
+
+
+def generator_name(model: StrPath | bool) -> str:
+    """A folder is named in full, so that its fine-tuning is found from anywhere."""
+    if isinstance(model, bool):
+        return DEFAULT_GENERATOR
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else os.fspath(model)
+
+
+def _aspect(word: str) -> Aspect:
+    if (name := word.casefold().replace("color", "colour")) not in tuple(Aspect):
+        raise InputError(f"Cannot match by {word!r}. Choose from {', '.join(Aspect)}.")
+    return Aspect(name)

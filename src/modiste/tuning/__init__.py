@@ -1,0 +1,1 @@
+"""Fitting search and captions to a library's own descriptions."""
