@@ -48,8 +48,10 @@ def analyse(
     curve = coverage(tokens, owners)
     size = lexicon_size(curve)
 
-    vectors, fixed = _vectors(vectors_from, lemmas, progress)
-    found = attributes.sort_lemmas(lemmas, vectors, size, vocabulary, fixed if threshold is None else threshold, seed)
+    vector_of, fixed = _vectors(vectors_from, sorted({*lemmas, *vocabulary.attributes}), progress)
+    nothing = 0 * next(iter(vector_of.values()))
+    vectors = np.stack([vector_of.get(lemma, nothing) for lemma in lemmas])
+    found = attributes.sort_lemmas(lemmas, vector_of, size, vocabulary, fixed if threshold is None else threshold, seed)
     mapped = np.flatnonzero(vectors[: attributes.CLUSTERED].any(axis=1))
     places = dict(
         zip(mapped.tolist(), attributes.layout(vectors[mapped], seed).astype(float).round(2).tolist(), strict=True)
@@ -122,14 +124,14 @@ def _numbered(values: Sequence[str | None], names: Sequence[str]) -> Integers:
     return np.array([places.get(value, -1) for value in values], np.intp)
 
 
-def _vectors(source: str | Path, lemmas: Sequence[str], progress: Progress) -> tuple[Floats, float | None]:
-    """Zeros for a word that the source lacks; and the vote's threshold, if the source has a known one."""
+def _vectors(source: str | Path, lemmas: Sequence[str], progress: Progress) -> tuple[dict[str, Floats], float | None]:
+    """For those that the source has; and the vote's threshold, if the source has a known one."""
     if isinstance(source, str) or source.is_dir():
-        return embed_words(str(source), lemmas, progress), None
+        return dict(zip(lemmas, embed_words(str(source), lemmas, progress), strict=True)), None
     found, is_numberbatch = read_word_vectors(source, {word for lemma in lemmas for word in spellings_of(lemma)})
-    nothing = 0 * next(iter(found.values()))
-    vectors = [sum((found.get(word, nothing) for word in spellings_of(lemma)), nothing) for lemma in lemmas]
-    return unit(np.stack(vectors)), attributes.NUMBERBATCH_THRESHOLD if is_numberbatch else None
+    own = {lemma: [found[word] for word in spellings_of(lemma) if word in found] for lemma in lemmas}
+    vectors = {lemma: unit(np.sum(spelled, axis=0)) for lemma, spelled in own.items() if spelled}
+    return vectors, attributes.NUMBERBATCH_THRESHOLD if is_numberbatch else None
 
 
 def _tags(texts: Sequence[str], progress: Progress) -> dict[str, Counter[str]]:

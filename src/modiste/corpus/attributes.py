@@ -1,25 +1,26 @@
 """Sorting lemmas into attributes (Deschaintre et al., section S4).
 
 The most prominent are clustered by affinity propagation. The vocabulary does the part that the authors did by
-hand: it names and merges the clusters, and overrules them for the words that it has. The rest go by their
-neighbours' vote.
+hand: it names and merges the clusters, and overrules them for the words that it has. The rest go by the vote of
+their neighbours among all of those.
 """
 
 import warnings
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.cluster import AffinityPropagation
 
-from modiste.arrays import Floats
+from modiste.arrays import Floats, best_first
 from modiste.language.vocabulary import Vocabulary
 from modiste.records import Vote, WordCluster
 
 CLUSTERED = 250
 NUMBERBATCH_THRESHOLD = 0.8
-THRESHOLDS = np.arange(0, 0.96, 0.05).round(2)
+THRESHOLDS = [step / 20 for step in range(20)]
 NEIGHBOURS = 7
 
 
@@ -31,35 +32,46 @@ class Sorted(NamedTuple):
 
 
 def sort_lemmas(
-    lemmas: Sequence[str], vectors: Floats, lexicon: int, vocabulary: Vocabulary, threshold: float | None, seed: int
+    lemmas: Sequence[str],
+    vector_of: Mapping[str, Floats],
+    lexicon: int,
+    vocabulary: Vocabulary,
+    threshold: float | None,
+    seed: int,
 ) -> Sorted:
-    """`lemmas` are in order of prominence, and one with no vector has zeros. No `threshold` means calibrate it."""
-    known, has_vector = [vocabulary.attributes.get(lemma) for lemma in lemmas], np.linalg.norm(vectors, axis=1) > 0
-    top = np.flatnonzero(has_vector[:CLUSTERED]).tolist()
-    clusters = _clusters([lemmas[n] for n in top], vectors[top], vocabulary, seed)
-    clustered = {lemma: cluster.attribute for cluster in clusters for lemma in cluster.lemmas}
-    voters = [known[n] or clustered[lemmas[n]] for n in top]
-    likeness = np.where(has_vector[:, None], vectors @ vectors[top].T, -np.inf)
-    likeness[top, np.arange(len(top))] = -np.inf
-
-    def right(places: Sequence[int], least: float, within: int) -> float:
-        return float(np.mean([known[n] in _votes(likeness[n], voters, least)[:within] for n in places]))
-
-    if threshold is None:  # The strictest that is as right as any on the clustered lemmas, each left out in turn.
-        labelled = [n for n in top if known[n]]
-        threshold = float(max(THRESHOLDS, key=lambda t: (right(labelled, t, 1), t))) if labelled else 0.5
-    checked = [n for n in range(CLUSTERED, lexicon) if known[n] and has_vector[n]]
-    accuracies = [round(right(checked, threshold, within), 4) if checked else None for within in (1, 3)]
-
-    found: list[tuple[str | None, str | None]] = []
-    for lemma, label, alike in zip(lemmas, known, likeness, strict=True):
-        if label or lemma in clustered:
-            found.append((label, "vocabulary") if label else (clustered[lemma], "cluster"))
-        else:
-            found.append(next(((winner, "vote") for winner in _votes(alike, voters, threshold)), (None, None)))
-    return Sorted(
-        [name for name, _ in found], [how for _, how in found], clusters, Vote(threshold, len(checked), *accuracies)
+    """`lemmas` are in order of prominence, and `lexicon` counts those in it. With no `threshold`, one is calibrated."""
+    top = [lemma for lemma in lemmas[:CLUSTERED] if lemma in vector_of]
+    clusters = _clusters(top, np.array([vector_of[lemma] for lemma in top]), vocabulary, seed)
+    labels = {lemma: cluster.attribute for cluster in clusters for lemma in cluster.lemmas} | dict(
+        vocabulary.attributes
     )
+    voters = [lemma for lemma in labels if lemma in vector_of]
+    ballot = np.array([vector_of[lemma] for lemma in voters])
+
+    @cache
+    def neighbours(lemma: str) -> list[tuple[str, float]]:
+        """The nearest voters' attributes and cosines. A lemma never votes on itself."""
+        if lemma not in vector_of or not voters:
+            return []
+        alike = ballot @ vector_of[lemma]
+        nearest = best_first(alike, NEIGHBOURS + 1).tolist()
+        return [(labels[voters[n]], float(alike[n])) for n in nearest if voters[n] != lemma][:NEIGHBOURS]
+
+    def margin(least: float) -> int:
+        """Right votes less wrong ones, on the clustered lemmas."""
+        cast = ((labels[lemma], _votes(neighbours(lemma), least)) for lemma in top if lemma in vocabulary)
+        return sum(1 if votes[0] == label else -1 for label, votes in cast if votes)
+
+    least = max(reversed(THRESHOLDS), key=margin) if threshold is None else threshold
+    checked = [lemma for lemma in lemmas[CLUSTERED:lexicon] if lemma in vocabulary and lemma in vector_of]
+    right = [[labels[lemma] in _votes(neighbours(lemma), least)[:within] for lemma in checked] for within in (1, 3)]
+    attributes = [labels.get(lemma) or next(iter(_votes(neighbours(lemma), least)), None) for lemma in lemmas]
+    sources = [
+        "vocabulary" if lemma in vocabulary else "cluster" if lemma in labels else attribute and "vote"
+        for lemma, attribute in zip(lemmas, attributes, strict=True)
+    ]
+    top_1, top_3 = (round(sum(own) / len(own), 4) if own else None for own in right)
+    return Sorted(attributes, sources, clusters, Vote(least, len(checked), top_1, top_3))
 
 
 def _clusters(lemmas: Sequence[str], vectors: Floats, vocabulary: Vocabulary, seed: int) -> tuple[WordCluster, ...]:
@@ -82,10 +94,13 @@ def _clusters(lemmas: Sequence[str], vectors: Floats, vocabulary: Vocabulary, se
     return tuple(clusters)
 
 
-def _votes(likeness: Floats, voters: Sequence[str], threshold: float) -> list[str]:
-    """The attributes of the nearest neighbours, the commonest first. A tie goes to the nearer."""
-    nearest = np.argsort(-likeness, kind="stable")[:NEIGHBOURS]
-    return [name for name, _ in Counter(voters[n] for n in nearest if likeness[n] >= threshold).most_common()]
+def _votes(neighbours: Sequence[tuple[str, float]], threshold: float) -> list[str]:
+    """Attributes, the winner first. A near neighbour counts for much more than a far one."""
+    totals = defaultdict[str, float](float)
+    for attribute, cosine in neighbours:
+        if cosine >= threshold:
+            totals[attribute] += cosine**3
+    return sorted(totals, key=lambda attribute: -totals[attribute])
 
 
 def layout(vectors: Floats, seed: int) -> Floats:

@@ -10,7 +10,7 @@ from modiste.encoders.spec import Checkpoint
 from modiste.errors import ModelError
 from modiste.progress import Progress
 
-CONTEXT = "{} fabric"
+CONTEXT = "the fabric is {}"
 """Alone, "felt" and "check" are verbs."""
 ORDINARY = ("blue", "dark", "shiny", "striped", "cotton", "woven", "soft", "heavy", "shirt", "old", "army", "water")
 """Their mean is taken from every vector, which leaves a word's own meaning without the context's."""

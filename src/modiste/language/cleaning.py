@@ -17,7 +17,7 @@ TWO_EDITS_FROM = 9
 """Letters. A shorter word may be one edit from its correction."""
 OUTNUMBERED = 5
 """A word that is not in the vocabulary corrects another only if the corpus has it this many times as often."""
-PREFIXES, SUFFIXES = ("un", "non", "multi", "semi", "bi", "tri", "inter"), ("like", "ish", "less", "y", "ey", "ed")
+PREFIXES, SUFFIXES = ("un", "non", "multi", "semi", "bi", "tri", "inter"), ("like", "ish", "less", "y", "ey", "ed", "s")
 
 
 class Token(NamedTuple):

@@ -27,6 +27,7 @@ class Term:
     unlike: tuple[str, ...]
     shades: tuple[str, ...]
     """The palette names that a colour covers."""
+    caution: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,9 @@ def _laid_over(base: Vocabulary, table: dict[str, Any]) -> Vocabulary:
 
 
 def _term(name: str, attribute: str, entry: dict[str, Any]) -> Term:
-    _check_keys(entry, name, ("says", "looks", "also", "unlike", "shades"))
+    _check_keys(entry, name, ("says", "looks", "also", "unlike", "shades", "caution"))
+    if not isinstance(caution := entry.get("caution", 0), int | float) or not abs(caution) < 100:
+        raise ValueError(f"the caution of {name!r} should be a small number")
     if len(words := words_of(name)) != 1:
         raise ValueError(f"the term {name!r} is not one word; put the phrase under `says` and `looks`")
     return Term(
@@ -92,6 +95,7 @@ def _term(name: str, attribute: str, entry: dict[str, Any]) -> Term:
         also=_words(entry.get("also", "")),
         unlike=_words(entry.get("unlike", "")),
         shades=_texts(entry.get("shades", [])),
+        caution=caution,
     )
 
 

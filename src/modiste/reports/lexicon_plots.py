@@ -82,13 +82,13 @@ def rank_plot(lexicon: Lexicon) -> Image.Image:
         for axes, use in zip(panels, lexicon.attributes, strict=False):
             ranks = range(1, len(use.ranks) + 1)
             axes.bar(ranks, np.divide(use.ranks, sum(use.ranks)), color=colours[use.attribute])
-            axes.set(title=f"{use.attribute[:16]}: {use.rank_product:.2f}", xticks=ranks)
+            axes.set(title=f"{use.attribute[:16]}: {use.rank_product:.2f}", xticks=ranks, xlabel="rank")
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             axes.grid(axis="y")
         for axes in panels[len(lexicon.attributes) :]:
             axes.set_visible(False)
 
-    return figure((10, 1.8 * down), plot, dpi=160)
+    return figure((10, 2.0 * down), plot, dpi=160)
 
 
 def _apart(places: Floats, letters: list[int]) -> Floats:

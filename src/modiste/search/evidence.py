@@ -28,6 +28,11 @@ OUTSHONE = 3.0
 POSSIBLE = -1.8
 """The log-odds from which a photo is a fair answer to a term."""
 LEAST_SHARE = 0.04
+ARGUABLE = 0.05
+"""The closeness from which a colour might go by a name."""
+PLAIN, NEUTRALS = "plain", ("black", "white", "grey")
+PATTERNED_AT = 3.5
+"""How much stronger than `PLAIN` a pattern must be."""
 
 
 class Probes:
@@ -77,11 +82,22 @@ class Evidence:
         odds = self._strengths(names)
         for column, term in enumerate(self._probes.terms[name] for name in names):
             if term.shades:
-                measured = SHARE_SLOPE * np.log(self.share(term.lemma) + 0.01)
+                # The model tells blue from green better than the palette does, but not navy from black.
+                slope = SHARE_SLOPE * (1 if term.lemma in self._probes.vocabulary.meanings else 2.5)
+                measured = slope * np.log(self.share(term.lemma) + 0.01)
                 odds[:, column] = COLOUR_SLOPE * odds[:, column] + measured + COLOUR_OFFSET
+            elif term.lemma == PLAIN:
+                odds[:, column] = -self.odds_of_any("pattern") - SLOPE * term.caution
             else:
-                odds[:, column] = SLOPE * (odds[:, column] - EVEN_AT.get(term.attribute, OTHERS_EVEN_AT))
+                odds[:, column] = SLOPE * (odds[:, column] - EVEN_AT.get(term.attribute, OTHERS_EVEN_AT) - term.caution)
         return odds
+
+    def odds_of_any(self, attribute: str) -> Floats:
+        """(photos,) for `pattern` or `colour`: that there is one at all."""
+        names = [name for name in self._probes.of_attribute(attribute) if name not in (PLAIN, *NEUTRALS)]
+        if attribute == "colour":
+            return self.odds(names).max(axis=1) + 1
+        return SLOPE * (self._strengths(names).max(axis=1) - self._strengths([PLAIN])[:, 0] - PATTERNED_AT)
 
     def odds_towards(self, directions: Floats) -> Floats:
         return SLOPE * (self._photos.vectors @ directions.T - OTHERS_EVEN_AT)
@@ -93,7 +109,7 @@ class Evidence:
         for column, term in enumerate(self._probes.terms[name] for name in names):
             if term.shades:
                 credible[:, column] = self.share(term.lemma) >= LEAST_SHARE
-            elif term.attribute in EXCLUSIVE:
+            elif term.attribute in EXCLUSIVE and term.lemma != PLAIN:
                 if term.attribute not in best:
                     best[term.attribute] = self._strengths(self._probes.of_attribute(term.attribute)).max(axis=1)
                 credible[:, column] = strengths[:, column] > best[term.attribute] - OUTSHONE
@@ -105,6 +121,12 @@ class Evidence:
         if shades not in self._shares:
             self._shares[shades] = (self._closest(shades) * self._claims).sum(axis=1)
         return self._shares[shades]
+
+    def parted(self, colours: Sequence[str], chances: Floats) -> Floats:
+        """Shares, when each palette colour takes just one name: the likeliest of those that could be its own."""
+        bids = np.stack([self._closest(self._probes.terms[name].shades) for name in colours], axis=-1)
+        won = (np.where(bids > ARGUABLE, np.sqrt(bids), 0) * chances[:, None]).argmax(axis=-1)
+        return (self._photos.palettes[..., 3:] * (won[..., None] == np.arange(len(colours)))).sum(axis=1)
 
     def _strengths(self, names: Sequence[str]) -> Floats:
         return self._photos.vectors @ self._probes.directions[[self._probes.columns[name] for name in names]].T

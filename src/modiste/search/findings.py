@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from modiste.arrays import Floats, best_first, chance
+from modiste.search.evidence import LEAST_SHARE, PLAIN
 from modiste.search.lens import Lens
 
-SURE = 0.4
-"""A word is kept if at least this share of groups of describers would use it."""
+SURE, SURE_OF_A_COLOUR = 0.5, 0.3
+"""The chance from which a word is kept. A colour has the palette to vouch for it as well."""
 MOST = {"colour": 3, "pattern": 2, "touch": 2, "sewing": 2, "": 3}
 """Of each attribute; 1 of any other. '' is for learned words that are no terms."""
 WEIGHED = 24
@@ -29,24 +30,29 @@ def findings(lens: Lens) -> Iterator[list[Finding]]:
     names = [term.lemma for term in terms]
     chances = chance(lens.odds(names)) * lens.evidence.credible(names)
     is_colour = np.array([bool(term.shades) for term in terms])
-    if "plain" in names:  # "No pattern" is a claim about every pattern.
-        rivals = [column for column, term in enumerate(terms) if term.attribute == "pattern" and term.lemma != "plain"]
-        chances[chances[:, rivals].max(axis=1) >= SURE, names.index("plain")] = 0
+    shares = lens.evidence.parted([term.lemma for term in terms if term.shades], chances[:, is_colour])
+    # The colour that covers most is always named, and no other that the palette has given to a likelier name.
+    chances[:, is_colour] *= shares >= LEAST_SHARE
+    main = np.flatnonzero(is_colour)[shares.argmax(axis=1)]
+    if PLAIN in names:
+        rivals = [column for column, term in enumerate(terms) if term.attribute == "pattern" and term.lemma != PLAIN]
+        chances[chances[:, rivals].max(axis=1) >= SURE / 2, names.index(PLAIN)] = 0
     known = [(term.lemma, term.attribute, term.says) for term in terms]
     if lens.wording:
         others = [lemma for lemma in lens.wording.forms if _adds_something(lemma, lens)]
         known += [(lemma, "", lens.wording.forms[lemma]) for lemma in others]
         chances = np.hstack([chances, chance(lens.odds(others))])
     clashes = {pair for term in terms for other in term.unlike for pair in ((term.lemma, other), (other, term.lemma))}
-    for own in chances:
-        yield _chosen(own, int((own[: len(terms)] * is_colour).argmax()), known, clashes)
+    for own, colour in zip(chances, main.tolist(), strict=True):
+        yield _chosen(own, colour, known, clashes)
 
 
 def _chosen(
     chances: Floats, colour: int, known: list[tuple[str, str, str]], clashes: set[tuple[str, str]]
 ) -> list[Finding]:
     chosen: list[Finding] = []
-    likely = [column for column in best_first(chances, WEIGHED).tolist() if chances[column] >= SURE]
+    ranked = best_first(chances, WEIGHED).tolist()
+    likely = [n for n in ranked if chances[n] >= (SURE_OF_A_COLOUR if known[n][1] == "colour" else SURE)]
     for column in likely if colour in likely else [*likely, colour]:
         found = Finding(*known[column], float(chances[column]))
         has_room = sum(other.attribute == found.attribute for other in chosen) < MOST.get(found.attribute, 1)

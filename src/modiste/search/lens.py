@@ -12,7 +12,7 @@ from modiste.language.lemmas import lemma_among, words_of
 from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, named_terms
 from modiste.search.adapters import Wording, clues
 from modiste.search.briefs import read_whole
-from modiste.search.evidence import POSSIBLE, SLOPE, Evidence, Probes
+from modiste.search.evidence import POSSIBLE, Evidence, Probes
 from modiste.search.palettes import SAME_COLOUR, hex_gaps
 from modiste.store.photos import Features
 
@@ -23,7 +23,6 @@ LIKENESS, TERMS = 0.55, 0.6
 """Untuned, a score is these times the text's strength and its terms' log-probabilities. Scores are like log-odds."""
 FITS = 5.0
 """The strength from which a photo answers a text that goes beyond the vocabulary."""
-NEUTRAL_COLOURS = ("black", "white", "grey")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +92,7 @@ class Lens:
         general = [WHOLE_ATTRIBUTES.get(lemma_among(word, WHOLE_ATTRIBUTES) or "") for word in others]
         if not names and len(others) == 1:
             if general[0]:
-                return self._odds_of_any(general[0])
+                return self.evidence.odds_of_any(general[0])
             if self.wording and (lemma := lemma_among(others[0], self.wording.columns)):
                 return self.odds([lemma])[:, 0]
         if not names or not all(general):
@@ -144,12 +143,6 @@ class Lens:
     def _terms(self, texts: Sequence[str]) -> Floats:
         names, bag = _bag([set(named_terms(text, self.probes.vocabulary)[0]) for text in texts])
         return log_chance(self.evidence.odds(names)) @ bag
-
-    def _odds_of_any(self, attribute: str) -> Floats:
-        names = self.probes.of_attribute(attribute)
-        none = [name for name in names if name in ("plain", *NEUTRAL_COLOURS)]
-        some = self.odds([name for name in names if name not in none])
-        return (np.logaddexp.reduce(some, axis=1) - self.odds(none).max(axis=1, initial=-SLOPE * 10)) / 2
 
 
 def distinctive(encoder: Encoder, texts: Floats) -> Floats:

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modiste.arrays import Flags, Floats, Integers, best_first
+from modiste.arrays import Flags, Floats, Integers, best_first, log_chance
 from modiste.errors import InputError
 from modiste.language.garments import recognise
 from modiste.language.lemmas import words_of
-from modiste.language.queries import Query, named_terms, parse_query
+from modiste.language.queries import WHOLE_ATTRIBUTES, Query, named_terms, parse_query
 from modiste.records import Aspect, Category, Match, Ranking
+from modiste.search.evidence import EXCLUSIVE
 from modiste.search.facts import Facts
+from modiste.search.findings import findings
 from modiste.search.lens import Lens
 from modiste.search.likeness import colour_blind, cosines
 from modiste.search.palettes import SAME_COLOUR, hex_gaps, palette_likeness
@@ -24,6 +26,8 @@ ABSENT = 0.15
 """The share of items least like an unwanted thing all count as free of it: more absence earns nothing."""
 PHOTO = 25.0
 """The weight of a photo's likeness beside words."""
+MUST_MEET = 2.0
+"""The weight of a term that is asked for beside a photo."""
 PER_GAP = 0.5
 """The cost of each unit of distance from a hex colour."""
 PAIRS_AT_ONCE = 2_000_000
@@ -52,24 +56,27 @@ class Searcher:
         return [self._ranked(scored, pool, top) for scored in self.scored(texts, pool)]
 
     def by_photo(self, example: Example, text: str | None, pool: Integers, top: int) -> Ranking:
-        """Words that name a colour replace the photo's own: "like this, but navy" keeps its pattern."""
+        """Words replace what they speak of, and the photo gives the rest: "like this, but navy" keeps its pattern."""
         _check(top)
         pool = pool[pool != example.item]
-        scored = next(self.scored([text], pool)) if text else None
-        by = example.by or (Aspect.PATTERN if scored and self._is_about_colour(scored.query) else Aspect.BOTH)
-        sought = self.catalogue.categories[pool if example.item is None else [example.item]]
-        steady = self._tuned.steady if by is Aspect.BOTH and Category.FABRIC in sought else None
-        metric = colour_blind(self._tuned.encoder) if by is Aspect.PATTERN else steady
-        alike = self.catalogue.by_item(
-            palette_likeness(example.photo.palettes[0], self._tuned.photos.palettes)
-            if by is Aspect.COLOUR
-            else cosines(example.photo.vectors, self._tuned.photos.vectors, metric)[0]
-        )
-        if scored:
-            weight = PHOTO * (0.5 if steady else 1)  # Centred cosines spread twice as wide.
-            return self._ranked(scored._replace(scores=scored.scores + weight * alike), pool, top)
-        best = pool[best_first(alike[pool], top)]
-        return Ranking("", tuple(map(Match, self.catalogue.ids[best], alike[best].astype(float).round(5).tolist())))
+        if not text:
+            alike = self._likeness(example, example.by or Aspect.BOTH, pool)
+            best = pool[best_first(alike[pool], top)]
+            return Ranking("", tuple(map(Match, self.catalogue.ids[best], alike[best].astype(float).round(5).tolist())))
+        scored = next(self.scored([text], pool))
+        query, lens = scored.query, scored.lens.untuned
+        names, others = named_terms(query.wanted, self._tuned.vocabulary)
+        mentioned, rest = named_terms("; ".join((query.wanted, *query.unwanted)), self._tuned.vocabulary)
+        changed = {lens.probes.terms[name].attribute for name in mentioned} | {"colour" for _ in query.hexes}
+        changed |= {WHOLE_ATTRIBUTES[word] for word in rest if word in WHOLE_ATTRIBUTES and word not in others}
+        by = example.by or (Aspect.PATTERN if "colour" in changed else Aspect.BOTH)
+        own = next(findings(Lens(lens.probes, example.photo))) if by is not Aspect.COLOUR else []
+        kept = [found.lemma for found in own if found.attribute in EXCLUSIVE and found.attribute not in changed]
+        # A term is met or it is not. Were more of it always better, plain navy would beat navy flowers.
+        in_terms = bool(names) and not others
+        met = log_chance(lens.odds(kept)).sum(axis=1) + MUST_MEET * in_terms * log_chance(lens.odds(names)).sum(axis=1)
+        scores = PHOTO * self._likeness(example, by, pool) + self.catalogue.by_item(met)
+        return self._ranked(scored._replace(by_photos=scores + (not in_terms) * scored.by_photos), pool, top)
 
     def scored(self, texts: Sequence[str], pool: Integers) -> Iterator["Scored"]:
         queries = [parse_query(text, self._tuned.vocabulary) for text in texts]
@@ -93,7 +100,8 @@ class Searcher:
         self, text: str, query: Query, lens: Lens, read: tuple[Floats, Floats] | None, pool: Integers
     ) -> "Scored":
         catalogue = self.catalogue
-        scores = catalogue.by_item(read[1]) if read else np.zeros(len(catalogue), np.float32)
+        scores: Floats = np.zeros(len(catalogue), np.float32)
+        by_photos = catalogue.by_item(read[1]) if read else scores
         unmet = np.zeros(len(catalogue), np.bool_)
         for code in query.hexes:
             gaps = -catalogue.by_item(-hex_gaps(lens.photos.palettes, code))
@@ -104,7 +112,9 @@ class Searcher:
             scores, unmet = scores - AGAINST * np.logaddexp(0, odds - floor), unmet | (odds > 0)
         known = self.facts.of(text, query) if self.facts else None
         answered = known.answered if known else np.zeros(len(catalogue), np.bool_)
-        return Scored(text, query, lens, read and read[0], scores + known.scores if known else scores, unmet, answered)
+        return Scored(
+            text, query, lens, read and read[0], by_photos, scores + known.scores if known else scores, unmet, answered
+        )
 
     def _ranked(self, scored: "Scored", pool: Integers, top: int) -> Ranking:
         best = pool[best_first(scored.scores[pool], top)]
@@ -130,9 +140,14 @@ class Searcher:
         named = {kind.category for word in words_of(query.wanted) if (kind := recognise(word))} & present
         return self._tuned.lens if self._tuned.lens.wording.covers(named or present) else self._tuned.lens.untuned
 
-    def _is_about_colour(self, query: Query) -> bool:
-        names = named_terms(" ".join((query.wanted, *query.unwanted)), self._tuned.vocabulary)[0]
-        return bool(query.hexes) or any(self._tuned.lens.probes.terms[name].shades for name in names)
+    def _likeness(self, example: Example, by: Aspect, pool: Integers) -> Floats:
+        """(items,) at most 1."""
+        tuned = self._tuned
+        if by is Aspect.COLOUR:
+            return self.catalogue.by_item(palette_likeness(example.photo.palettes[0], tuned.photos.palettes))
+        is_cloth = Category.FABRIC in self.catalogue.categories[pool if example.item is None else [example.item]]
+        metric = colour_blind(tuned.encoder) if by is Aspect.PATTERN else tuned.steady if is_cloth else None
+        return self.catalogue.by_item(cosines(example.photo.vectors, tuned.photos.vectors, metric)[0])
 
 
 class Scored(NamedTuple):
@@ -140,12 +155,18 @@ class Scored(NamedTuple):
     query: Query
     lens: Lens
     vector: Floats | None
-    scores: Floats
-    """(items,), as are the rest."""
+    by_photos: Floats
+    """(items,), as are the rest: how well the photos answer the wanted words."""
+    adjustments: Floats
+    """For hex colours, negations and known facts."""
     unmet: Flags
     """Far from a hex colour, or showing something that was ruled out."""
     answered: Flags
     """By the known facts."""
+
+    @property
+    def scores(self) -> Floats:
+        return self.by_photos + self.adjustments
 
 
 def _check(top: int) -> None:
