@@ -1,4 +1,4 @@
-"""What `add` and `search` make of real photos."""
+"""What `add` makes of real photos."""
 
 import random
 from collections import Counter
@@ -8,21 +8,6 @@ from harness import GARMENTS, Bench, main
 from PIL import Image
 
 from modiste.reports.pictures import grid
-
-
-def recall(bench: Bench) -> None:
-    """Finding a texture from a person's description, among the photos that the queries name."""
-    queries = bench.rows("textures/queries.csv")
-    asked, ranks = {row["item"] for row in queries}, []
-    rankings = bench.library("textures").search_many([row["description"] for row in queries], top=1000)
-    for row, ranking in zip(queries, rankings, strict=True):
-        scores = {match.id: match.score for match in ranking.results if match.id in asked}
-        ranks.append(sum(score >= scores[row["item"]] for score in scores.values()))
-    print("modiste", {f"recall@{k}": round(100 * float(np.mean(np.array(ranks) <= k)), 1) for k in (1, 5, 10, 20)})
-    stock = bench.peer(
-        "stock_siglip.py", "recall", bench.stock_vectors("textures"), bench.data / "textures" / "queries.csv"
-    )
-    print("stock  ", stock.output, end="")
 
 
 def categories(bench: Bench) -> None:
@@ -66,4 +51,4 @@ def masks(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    main(__doc__, recall, categories, black, masks)
+    main(__doc__, categories, black, masks)

@@ -1,11 +1,12 @@
 import csv
+import itertools
 import os
 import random
 import shutil
 
 import hypothesis
 import pytest
-from drawn import DYES, OUTLINES, save_photo
+from drawn import CLOTHS, DYES, OUTLINES, SWATCH_DYES, save_photo, save_swatch
 from tiny_models import save_checkpoint
 
 from modiste import Library
@@ -90,3 +91,31 @@ def learned(tmp_path, learned_original):
 def method(request):
     """Both methods must pass every test that asks for this."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def mill(tmp_path_factory):
+    """Forty swatches whose ids say nothing, and descriptions that use a made-up word for each dye."""
+    folder = tmp_path_factory.mktemp("mill")
+    made_up = dict(zip(SWATCH_DYES, ("zorbic", "quillan", "vexmor", "plindle", "drathy"), strict=True))
+    kinds = itertools.product((2.0, 3.5), CLOTHS, SWATCH_DYES)
+    with (folder / "descriptions.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["item", "description"])
+        for number, (pitch, pattern, dye) in enumerate(kinds):
+            save_swatch(folder / "fabrics" / f"s{number:02}.png", pattern, SWATCH_DYES[dye], pitch)
+            table.writerows([f"s{number:02}", text] for text in (f"{made_up[dye]} {pattern}", f"{dye} {made_up[dye]}"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def swatches_original(tmp_path_factory, mill, tiny_siglip):
+    library = Library(tmp_path_factory.mktemp("swatches") / "library", tiny_siglip)
+    library.add(mill / "fabrics")
+    return library
+
+
+@pytest.fixture
+def swatches(tmp_path, swatches_original):
+    """`s00` is red and striped. The dye turns with each number, and the pattern with each five."""
+    return Library(shutil.copytree(swatches_original.path, tmp_path / "swatches"))

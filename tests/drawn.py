@@ -51,3 +51,16 @@ def save_photo(path, category="top", colour=DYES["red"]):
 def overlap(a, b):
     a, b = np.asarray(a) > 0, np.asarray(b) > 0
     return (a & b).sum() / (a | b).sum()
+
+
+CLOTHS = {"striped": "breton", "checked": "gingham", "dotted": "dots", "knitted": "cable"}
+SWATCH_DYES = {"red": "#c81e28", "blue": "#285ac8", "green": "#238c46", "yellow": "#f0d232", "black": "#161618"}
+
+
+def save_swatch(path, pattern, dye, pitch=3.0):
+    from modiste.swatches.weaves import cloth
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    ground = [dye, "#f4f4f0"]
+    Image.fromarray((cloth(CLOTHS[pattern], ground, 160, pitch).clip(0, 1) * 255).astype(np.uint8)).save(path)
+    return path

@@ -44,6 +44,19 @@ def test_search_finds_cloth_by_name(demo, word):
     assert [word in match.id for match in Library(demo / "library").search(query, top=3).results] == [True] * 3
 
 
+def test_wishes_and_exclusions_speak_the_same_language(demo, caplog):
+    library, cloth = Library(demo / "library"), {design.id: design.weave for design in designs()}
+    for look in library.compose(want="top: no stripes, not black", without="checks", count=8):
+        (top,) = library.items(look.items, category="top")
+        assert cloth[top.id] not in ("breton", "stripe")
+        assert top.colours[0].name != "black"
+        assert "gingham" not in map(cloth.get, look.items)
+    assert not caplog.records
+    (look,) = library.compose(want=["bottom: tartan", "shoes: paisley"], count=1)
+    assert "a tartan check" in look.explanation.textures[next(id for id in look.items if cloth[id] == "tartan")]
+    assert "Nothing under shoes is clearly 'paisley'" in caplog.text
+
+
 def test_categories_are_guessed_from_photos_alone(demo, tmp_path):
     library = Library(tmp_path / "library")
     library.add(demo / "wardrobe" / "photos")

@@ -38,3 +38,44 @@ def save_checkpoint(folder, family, seed=0):
     (folder / "tokenizer_config.json").write_text(json.dumps({"pad_token": "</s>"}))
     (folder / "preprocessor_config.json").write_text(json.dumps({"image_mean": mean, "image_std": std, "resample": 3}))
     return folder
+
+
+def _letters(*special, **roles):
+    tokenizer = Tokenizer(models.BPE({t: n for n, t in enumerate([*special, *LETTERS, ":"])}, [], unk_token=special[1]))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.add_special_tokens(list(special))
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token=special[0], **roles)
+
+
+def save_generator(folder, family):
+    """A model that writes about images: `blip`, or `idefics3`, which is SmolVLM's family."""
+    torch.manual_seed(0)
+    vision = LAYERS | {"image_size": 32, "patch_size": 8}
+    if family == "blip":
+        tokenizer = _letters("[PAD]", "[UNK]", "[CLS]", "[SEP]")
+        tokenizer.backend_tokenizer.post_processor = processors.TemplateProcessing(
+            single="[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)]
+        )
+        text = LAYERS | {"vocab_size": len(tokenizer), "bos_token_id": 2, "sep_token_id": 3, "eos_token_id": 3}
+        model = transformers.BlipForConditionalGeneration(
+            transformers.BlipConfig(text_config=text, vision_config=vision)
+        )
+        pictures = transformers.BlipImageProcessorPil(size={"height": 32, "width": 32})
+        processor = transformers.BlipProcessor(pictures, tokenizer)
+    else:
+        tokenizer = _letters(
+            "<pad>", "<unk>", "<image>", "<end_of_utterance>", "<fake_token_around_image>", "<global-img>"
+        )
+        turns = (
+            "{% for m in messages %}{{ m.role }}:{% for part in m.content %}{{ part.text or '<image>' }}{% endfor %}"
+            "<end_of_utterance>{% endfor %}{{ 'assistant:' if add_generation_prompt }}"
+        )
+        pictures = transformers.Idefics3ImageProcessorPil(max_image_size={"longest_edge": 32})
+        processor = transformers.Idefics3Processor(pictures, tokenizer, image_seq_len=4, chat_template=turns)
+        text = LAYERS | {"model_type": "llama", "vocab_size": len(tokenizer), "eos_token_id": 3, "pad_token_id": 0}
+        model = transformers.Idefics3ForConditionalGeneration(
+            transformers.Idefics3Config(text_config=text, vision_config=vision, image_token_id=2, pad_token_id=0)
+        )
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return folder

@@ -29,8 +29,10 @@ def progress_bar() -> Iterator[Progress]:
         nonlocal shown
         now = time.monotonic()
         start, first = started.setdefault(stage, (now, done))
-        if done == total and live:
-            bars.stop()
+        if done == total:
+            del started[stage]  # It may come round again.
+            if live:
+                bars.stop()
         elif now - start > QUIET_SECONDS and done > first and now - shown > (0.1 if live else LOG_SECONDS):
             shown, rate = now, (done - first) / (now - start)
             pace = f"{done:,}/{total:,}, {rate:.1f} a second, {timedelta(seconds=round((total - done) / rate))} left"

@@ -18,7 +18,8 @@ SWAPS = (
     ("ivory-cable-sweater", "chocolate-corduroy-trousers", "gold-heels", "tan-handbag"),
     ("rose-gingham-camisole", "chocolate-corduroy-trousers", "gold-heels", "tan-handbag"),
 )
-QUERIES = ("tartan", "a chunky cable knit", "blue denim", "a shiny green evening dress")
+QUERIES = ("tartan", "a chunky cable knit", "a shiny green evening dress", "a skirt without any pattern, not black")
+DRAPED = "red-tartan"
 
 
 def run_demo(
@@ -51,6 +52,8 @@ def run_demo(
         around=sample.compose(PINNED),
         swaps=[sample.score(look) for look in SWAPS],
         rankings=sample.search_many(QUERIES, top=8),
+        captions=sample.describe(category="fabric"),
+        drapes=sample.drape(DRAPED, light="interior", size=360),
     )
     save(page, folder / "lookbook.html")
     return folder / "lookbook.html"

@@ -30,6 +30,11 @@ EXTRAS = {
     Category.ACCESSORY: 0.3,
 }
 """How often a sample outfit has each."""
+DESCRIPTIONS = (
+    "{colours} {cloth} {type}, {feel} to the touch.",
+    "The colour is {colours}, and the {cloth} looks {feel}.",
+    "{feel} {type} in {colours} {cloth}.",
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def designs() -> list[Design]:
 
 
 def write_wardrobe(folder: Path, progress: Progress = silent) -> None:
-    """`photos/`, `catalogue.csv` and `outfits.csv`. The same every time."""
+    """`photos/`, `catalogue.csv`, `outfits.csv` and `descriptions.csv`. The same every time."""
     wardrobe = designs()
     with ThreadPoolExecutor(cores()) as pool:
         for number, photo in enumerate(pool.map(Design.photo, wardrobe, range(len(wardrobe)))):
@@ -81,6 +86,19 @@ def write_wardrobe(folder: Path, progress: Progress = silent) -> None:
     rows = [(d.id, f"photos/{d.id}.jpg", d.title, d.category, d.type, "synthetic") for d in wardrobe]
     _write_table(folder / "catalogue.csv", ("id", "image", "title", "category", "type", "origin"), rows)
     _write_table(folder / "outfits.csv", ("outfit", "item"), _outfit_rows(wardrobe))
+    _write_table(folder / "descriptions.csv", ("item", "description", "describer"), _description_rows(wardrobe))
+
+
+def _description_rows(wardrobe: Sequence[Design]) -> Iterable[tuple[str, str, str]]:
+    """Each design in the words of each template, which stands in for a describer."""
+    data = _data("wardrobe")
+    dye_names = {code: name for name, code in data["dyes"].items()}
+    for design in wardrobe:
+        cloth, feel = data["cloths"][design.weave]
+        colours = " and ".join(dye_names[dye] for dye in design.dyes[: 2 if design.weave in PATTERNED else 1])
+        for number, template in enumerate(DESCRIPTIONS, 1):
+            text = template.format(colours=colours, cloth=cloth, feel=feel, type=design.type)
+            yield design.id, text.capitalize(), f"template {number}"
 
 
 def _outfit_rows(wardrobe: Sequence[Design]) -> Iterable[tuple[str, str]]:

@@ -39,7 +39,7 @@ class Generator:
             if lora:
                 from peft import PeftModel
 
-                self.model = PeftModel.from_pretrained(self.model, lora).merge_and_unload()
+                self.model = PeftModel.from_pretrained(self.model, lora)  # Merged, it would be rounded away.
         except (OSError, ValueError) as error:
             reason = str(error).splitlines()[0][:160]
             raise ModelError(f"{name} cannot be loaded as a model that writes about images: {reason}") from error

@@ -150,15 +150,8 @@ class Fabrics(Stock):
         from modiste.swatches import drapes
 
         name, chosen = os.fspath(swatch), drapes.stagings(many(geometry), many(light))
-        is_item = self.has(name)
-        if is_item and (item := self.items(name)[0]).category != "fabric":
-            raise InputError(
-                f"{name} is {item.type}, and only a swatch can be draped. If it is one, see `modiste edit`."
-            )
-        is_file = os.path.isfile(path := os.path.expanduser(name))  # noqa: PTH111, PTH113 (they never raise)
-        views = drapes.previews(
-            name, Path(path) if is_file and not is_item else self.picture(name), chosen, size, sheen
-        )
+        is_file = not self.has(name) and os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (never raise)
+        views = drapes.previews(name, Path(name).expanduser() if is_file else self.picture(name), chosen, size, sheen)
         if out is None:
             return views
         from modiste.reports.drape_sheets import draw_drapes

@@ -25,8 +25,6 @@ COLOUR_SLOPE, SHARE_SLOPE, COLOUR_OFFSET = 0.65, 0.5, -0.4
 EXCLUSIVE = ("pattern", "fabric type", "sewing", "military")
 OUTSHONE = 3.0
 """Within those attributes, a term this much weaker than another is its look-alike: gingham is not tartan."""
-POSSIBLE = -1.8
-"""The log-odds from which a photo is a fair answer to a term."""
 LEAST_SHARE = 0.04
 ARGUABLE = 0.05
 """The closeness from which a colour might go by a name."""

@@ -105,7 +105,7 @@ class Searcher:
         unmet = np.zeros(len(catalogue), np.bool_)
         for code in query.hexes:
             gaps = -catalogue.by_item(-hex_gaps(lens.photos.palettes, code))
-            scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > 1.5 * SAME_COLOUR)
+            scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > SAME_COLOUR)
         for phrase in query.unwanted if len(pool) else ():
             odds = catalogue.by_item(lens.odds_of(phrase))
             floor = min(np.quantile(odds[pool], ABSENT), 0)

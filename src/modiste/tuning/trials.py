@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
@@ -24,9 +25,17 @@ from modiste.tuning.views import View, encode_views, spread_over, steady_metric
 from modiste.tuning.wording import WordingFit, stopped
 
 SWATCH_FRAME = "a close-up photo of a texture: {}"
+MOSTLY = 0.8
+"""The share of swatches among the described items from which that frame is used."""
 CROWDED = 100
 """Fewer validation items than this are ranked among undescribed items too."""
 TRAINING_VIEWS, VALIDATION_VIEWS = 240, 120
+
+
+class Outcome(NamedTuple):
+    places: Places
+    answers: Integers
+    """Each query's. Queries with one answer rise and fall together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +47,10 @@ class Trials:
     validation: Examples
     progress: Progress
 
-    def by_words(self, wording: Wording | None) -> Places:
-        return Places.of(self._scores(wording), self._answers)
+    def by_words(self, wording: Wording | None) -> Outcome:
+        return Outcome(Places.of(self._scores(wording), self._answers), self._answers)
 
-    def by_views(self, steady: Metric | None) -> Places | None:
+    def by_views(self, steady: Metric | None) -> Outcome | None:
         """Views of the validation swatches, each sought among all swatches. None if there are none."""
         catalogue = self.tuned.catalogue
         views = spread_over(self._swatches(self.validation.items), FOR_TUNING, VALIDATION_VIEWS)
@@ -49,7 +58,8 @@ class Trials:
             return None
         gallery = self._swatches(np.arange(len(catalogue)))
         alike = cosines(self._seen(views), self.tuned.photos.vectors[gallery], steady)
-        return Places.of(alike, np.searchsorted(gallery, [view.photo for view in views]))
+        answers = np.searchsorted(gallery, [view.photo for view in views])
+        return Outcome(Places.of(alike, answers), answers)
 
     def fit_wording(self) -> tuple[float, Wording]:
         """On the training items, with the ridge at which validation stopped it."""
@@ -105,7 +115,9 @@ class Trials:
 
     def _fit(self, examples: Examples) -> WordingFit:
         catalogue = self.tuned.catalogue
-        frame = SWATCH_FRAME if (catalogue.categories[self.everything.items] == Category.FABRIC).all() else "{}"
+        frame = (
+            SWATCH_FRAME if (catalogue.categories[self.everything.items] == Category.FABRIC).mean() > MOSTLY else "{}"
+        )
         return WordingFit(self._lens, catalogue, examples, frame, lambda texts: self._read(texts, frame))
 
     def _read(self, texts: Sequence[str], frame: str) -> Floats:

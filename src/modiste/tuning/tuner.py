@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from modiste.files import alone, write_atomically
-from modiste.measures.retrieval import Places
 from modiste.progress import Progress
 from modiste.records import Description, TuneReport
 from modiste.search.adapters import Metric, Wording
@@ -17,8 +16,8 @@ from modiste.search.tuned import Tuned, adapter_path
 from modiste.store.bundles import save_bundle
 from modiste.store.folder import Folder
 from modiste.store.tunings import new_part, part_path, pop_tuning, push_tuning, sweep
-from modiste.tuning.examples import Examples, match, split
-from modiste.tuning.trials import Trials
+from modiste.tuning.examples import match, split
+from modiste.tuning.trials import Outcome, Trials
 
 MARGIN = 0.005
 """Of mean reciprocal rank: a smaller change is no change."""
@@ -30,11 +29,13 @@ class Standing(NamedTuple):
 
     wording: Wording | None
     steady: Metric | None
-    by_words: Places
-    by_views: Places | None
+    by_words: Outcome
+    by_views: Outcome | None
 
     def figures(self) -> dict[str, float]:
-        found = self.by_words.recalls() | ({"drape recall@1": self.by_views.within(1)} if self.by_views else {})
+        found = self.by_words.places.recalls() | (
+            {"drape recall@1": self.by_views.places.within(1)} if self.by_views else {}
+        )
         return {name: round(float(values.mean()), 4) for name, values in found.items()}
 
 
@@ -80,13 +81,12 @@ def tune_search(
         name for name, gain in zip(("words", "photos"), gains, strict=True) if gain > 0 and min(gains) >= 0
     )
     if improved:
-        final = trials.final_wording(ridge) if reworded else trials.tuned.lens.wording
-        if not reworded and deep_minutes is None:
-            _adopt(trials.tuned, new, final, seen)
-        else:
-            earlier = seen if tuned.tuning.towers and deep_minutes is None else {"trial": [], "final": []}
-            learned = {"trial": _ids(tuned, training), "final": _ids(tuned, everything)}
-            _adopt(trials.tuned, new, final, {name: sorted({*ids, *earlier[name]}) for name, ids in learned.items()})
+        # Towers and adapters that are carried over bring along what they have seen.
+        carried = deep_minutes is None and (tuned.tuning.towers or not reworded)
+        learned = {"trial": training, "final": everything} if reworded or deep_minutes is not None else {}
+        seen = {name: ids if carried else [] for name, ids in seen.items()}
+        seen |= {name: sorted({*seen[name], *tuned.catalogue.ids[own.items]}) for name, own in learned.items()}
+        _adopt(trials.tuned, new, trials.final_wording(ridge) if reworded else trials.tuned.lens.wording, seen)
     trials.memory.save()
     return TuneReport(
         descriptions=len(everything.texts),
@@ -110,11 +110,12 @@ def _standing(trials: Trials, wording: Wording | None, steady: Metric | None) ->
     return Standing(wording, steady, trials.by_words(wording), trials.by_views(steady))
 
 
-def _gain(new: Places | None, old: Places | None) -> int:
-    """1, 0 or -1. A change must pass its own standard error, or luck would decide."""
+def _gain(new: Outcome | None, old: Outcome | None) -> int:
+    """1, 0 or -1. A change must pass its standard error over items, or luck would decide."""
     if new is None or old is None:
         return 0
-    changes = new.reciprocal() - old.reciprocal()
+    items = np.unique(new.answers, return_inverse=True)[1]
+    changes = np.bincount(items, new.places.reciprocal() - old.places.reciprocal()) / np.bincount(items)
     return int(np.sign(changes.mean())) * (abs(changes.mean()) > max(MARGIN, changes.std() / np.sqrt(len(changes))))
 
 
@@ -126,7 +127,3 @@ def _adopt(tuned: Tuned, trial: Standing, wording: Wording | None, seen: dict[st
             save_bundle(adapter_path(part, name, is_trial), bundle)
     write_atomically(part / SEEN_FILE, json.dumps(seen).encode())
     push_tuning(tuned.folder, tuned.tuning._replace(adapter=part.name))
-
-
-def _ids(tuned: Tuned, examples: Examples) -> list[str]:
-    return tuned.catalogue.ids[examples.items].tolist()
