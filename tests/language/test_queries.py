@@ -48,6 +48,11 @@ def test_what_only_looks_like_a_negation_is_left_alone(text):
     assert parse(text, shipped()) == Query(text)
 
 
+def test_in_a_long_brief_only_cloth_is_ruled_out():
+    brief = "We will not be ordering before May, as she is away. " * 3 + "It must not be shiny, and no pockets."
+    assert parse(brief, shipped()).unwanted == ("shiny", "pockets")
+
+
 def test_hex_colours_are_taken_out():
     assert parse("#AA3344 velvet, not #fff", shipped()) == Query("velvet", ("#fff",), ("#aa3344",))
 

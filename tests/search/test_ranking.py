@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from drawn import save_photo
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -45,3 +46,11 @@ def test_best_first_is_a_stable_sort(scores, count):
         best_first(np.array(scores, float), count).tolist()
         == sorted(range(len(scores)), key=lambda n: -scores[n])[:count]
     )
+
+
+def test_a_library_with_no_items_answers_with_nothing(empty, tmp_path):
+    (tmp_path / "broken.jpg").write_bytes(b"no")
+    assert empty.add(tmp_path / "broken.jpg").skipped
+    assert empty.search("red, not shiny, #fff").results == ()
+    assert empty.search(like=save_photo(tmp_path / "a.jpg"), by="colour").results == ()
+    assert empty.describe() == []

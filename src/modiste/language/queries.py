@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 from modiste.errors import InputError
 from modiste.language.colours import find_colour
+from modiste.language.garments import recognise
 from modiste.language.lemmas import lemma_among, plain, stop_words, words_of
 from modiste.language.vocabulary import Vocabulary
 
 MAX_LENGTH = 10_000
 MAX_NEGATIONS = 50
+PROSE = 30
+"""Words and marks, beyond which a text is a brief and not a list of qualities."""
 WHOLE_ATTRIBUTES = {
     "pattern": "pattern",
     "print": "pattern",
@@ -78,7 +81,9 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
         ahead = " ".join(tokens[place : place + 4]) + " "
         if cue := _OF_A_THING.match(ahead) or _OF_A_QUALITY.match(ahead):
             phrases, place = _ruled_out(tokens, place + cue[0].count(" "), cue.re is _OF_A_QUALITY, vocabulary)
-            unwanted += phrases
+            # In prose, "not" comes before verbs too: "we will not be ordering".
+            is_prose = cue.re is _OF_A_QUALITY and len(tokens) > PROSE
+            unwanted += [phrase for phrase in phrases if not is_prose or _is_about_cloth(phrase, vocabulary)]
         elif tokens[place] == "non" and tokens[place + 1 :]:
             start = place + 1 + (tokens[place + 1] == "-")
             unwanted, place = [*unwanted, *tokens[start : start + 1]], start + 1
@@ -181,6 +186,10 @@ def _negated_within(word: str, vocabulary: Vocabulary) -> str | None:
 def _attribute(phrase: str, vocabulary: Vocabulary) -> str | None:
     lemmas = (lemma_among(word, vocabulary) for word in reversed(words_of(phrase)))
     return next((vocabulary.attributes[lemma] for lemma in lemmas if lemma), None)
+
+
+def _is_about_cloth(phrase: str, vocabulary: Vocabulary) -> bool:
+    return bool(_attribute(phrase, vocabulary) or HEX.fullmatch(phrase) or recognise(phrase))
 
 
 def _tidied(tokens: list[str]) -> str:

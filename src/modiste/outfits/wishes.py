@@ -91,7 +91,7 @@ class Granter:
             return pool
         if kind := recognise(rest, whole=True):
             return pool[of_type(self._catalogue, kind)[pool]]
-        return pool[(self._tuned.lens_on(pool).odds_of(rest) > SHOWS) | Facts(self._tuned).stated(rest)[pool]]
+        return pool[(self._tuned.lens_on(pool).odds_of(rest) > SHOWS) | (Facts(self._tuned).stance(rest)[pool] > 0)]
 
     def knows(self, phrase: str) -> bool:
         """Whether each of its words is a colour, a type or a term."""

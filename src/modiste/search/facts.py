@@ -1,12 +1,13 @@
 """What codes, titles and the user's captions add to a search."""
 
+import re
 from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
 
-from modiste.arrays import Flags, Floats
+from modiste.arrays import Flags, Floats, Integers
 from modiste.language.garments import recognise
 from modiste.language.lemmas import lemma_among, spellings_of, stop_words, words_of
 from modiste.language.queries import Query, parse
@@ -19,8 +20,13 @@ VISIBLE, UNSEEN = 1.5, 12.0
 """A word in a title counts for little if the photo can speak for itself, and for up to the second if it cannot."""
 IN_A_CAPTION = 10.0
 """The user has looked, and their word stands above the photo's evidence."""
-RULED_OUT = 12.0
+RULED_OUT, DENIED = 12.0, 4.0
+"""What it costs to state a thing that a query rules out, and to deny one that it asks for."""
+OF_THE_KIND = 2.5
+"""For being in the category that the query names."""
 MOST_WORDS = 60
+_PURPOSE = re.compile(r"\b(?:for|with|to|in|like)\b")
+"""What follows is not the thing sought: "silk for a blouse"."""
 
 
 class Known(NamedTuple):
@@ -28,6 +34,7 @@ class Known(NamedTuple):
     """(items,)"""
     answered: Flags
     """(items,) whether the facts alone meet the query."""
+    ruled_out: Flags
 
 
 class Facts:
@@ -47,15 +54,19 @@ class Facts:
             held = (worth > 0).mean(axis=0)
             scores += worth.sum(axis=0) / np.sqrt(len(worth)) * (0.5 + 0.5 * held)
             answered |= held == 1
-        for phrase in query.unwanted:
-            scores -= RULED_OUT * self.stated(phrase)
-        return Known(scores, answered)
+        if kind := recognise(_PURPOSE.split(query.wanted.casefold())[0]):
+            scores += OF_THE_KIND * (self._catalogue.categories == kind.category)
+        ruled_out = np.zeros(len(scores), np.bool_)
+        for stance in map(self.stance, query.unwanted):
+            scores -= np.where(stance > 0, RULED_OUT, DENIED * stance)
+            ruled_out |= stance > 0
+        return Known(scores, answered, ruled_out)
 
-    def stated(self, phrase: str) -> Flags:
-        """(items,) whether the facts hold all of a phrase's words."""
+    def stance(self, phrase: str) -> Integers:
+        """(items,) 1 where the facts hold all of a phrase's words, -1 where they deny them all, and else 0."""
         with self._tuned.folder.reading() as db:
             worth = self._worth(db, phrase)
-        return np.count_nonzero(worth, axis=0) == max(len(worth), 1)
+        return np.trunc(np.sign(worth).sum(axis=0) / max(len(worth), 1)).astype(np.intp)
 
     def _codes(self, text: str, query: Query) -> Iterator[tuple[str, bool]]:
         """The whole query may be any id. Within a longer one, a code must look like one: "100% wool" has none."""
@@ -66,7 +77,7 @@ class Facts:
                 yield from ((code, False), (code, True))
 
     def _worth(self, db: Connection, text: str) -> Floats:
-        """(content words, items): what each word's mention is worth, or 0."""
+        """(content words, items): what each word's mention is worth: 0 for none, and less for a denial."""
         words = [word for word in dict.fromkeys(words_of(text)) if word not in stop_words() and len(word) > 1]
         rows = [self._mentioned(db, word) for word in words[:MOST_WORDS]]
         return np.array(rows, np.float32).reshape(len(rows), len(self._catalogue))
@@ -74,11 +85,7 @@ class Facts:
     def _mentioned(self, db: Connection, word: str) -> Floats:
         if word not in self._mentions:
             positions, worth = self._catalogue.positions, np.zeros(len(self._catalogue), np.float32)
-            found = [
-                mention
-                for mention in facts.mentions(db, spellings_of(word))
-                if mention.item in positions and not self._denies(mention.doubtful, word)
-            ]
+            found = [mention for mention in facts.mentions(db, spellings_of(word)) if mention.item in positions]
             visible = lemma_among(word, self._tuned.vocabulary) not in (
                 None,
                 *self._tuned.vocabulary.fibres,
@@ -87,6 +94,7 @@ class Facts:
             worth[[positions[m.item] for m in found]] = VISIBLE if visible else UNSEEN * rarity
             captioned = [positions[m.item] for m in found if m.in_caption]
             worth[captioned] = np.maximum(worth[captioned], IN_A_CAPTION)
+            worth[[positions[m.item] for m in found if self._denies(m.doubtful, word)]] = -DENIED
             if len(self._mentions) > MOST_WORDS:
                 self._mentions.clear()
             self._mentions[word] = worth

@@ -12,7 +12,7 @@ from modiste.language.lemmas import lemma_among, words_of
 from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, named_terms
 from modiste.search.adapters import Wording, clues
 from modiste.search.briefs import read_whole
-from modiste.search.evidence import Evidence, Probes
+from modiste.search.evidence import EXCLUSIVE, Evidence, Probes
 from modiste.search.palettes import SAME_COLOUR, hex_gaps
 from modiste.store.photos import Features
 
@@ -21,10 +21,10 @@ DISCOUNT = 0.4
 """Some photos sit close to every text. Taking part of the commonplace out of a query stops them crowding in."""
 LIKENESS, TERMS = 0.55, 0.6
 """Untuned, a score is these times the text's strength and its terms' log-probabilities. Scores are like log-odds."""
-POSSIBLE, POSSIBLE_COLOUR = -1.8, -1.0
-"""The log-odds from which a photo is a fair answer to a term."""
-FITS = 5.0
-"""The strength from which a photo answers a text that goes beyond the vocabulary."""
+POSSIBLE = {"colour": -1.0, **dict.fromkeys(EXCLUSIVE, -0.3), "": -1.8}
+"""The log-odds from which a photo is a fair answer to a term of each attribute, and of any other."""
+FITS, FITS_WELL = 5.0, 8.5
+"""The strength from which a photo answers a text that goes beyond the vocabulary, and one whose terms it half lacks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +104,14 @@ class Lens:
     def answers(self, text: str, vector: Floats) -> Flags:
         """(photos,) whether each is what the text asks for, and not merely the nearest thing."""
         names, others = named_terms(text, self.probes.vocabulary)
-        least = [POSSIBLE_COLOUR if self.probes.terms[name].shades else POSSIBLE for name in names]
+        least = [POSSIBLE.get(self.probes.terms[name].attribute, POSSIBLE[""]) for name in names]
         shown = self.evidence.credible(names) & (np.maximum(self.odds(names), self.evidence.odds(names)) > least)
-        alike = self.probes.scale * (self.photos.vectors @ (vector - self.probes.neutral)) > FITS
+        strength = self.probes.scale * (self.photos.vectors @ (vector - self.probes.neutral))
+        fits = (strength > FITS) | (not others)
         if not names:
-            return alike | (not others)
-        return (shown.mean(axis=1) > 0.5) & (alike | (len(others) <= len(names)))
+            return fits
+        share = shown.mean(axis=1)
+        return ((share > 0.5) & fits) | ((share > 0) & (strength > FITS_WELL))
 
     def untrained_odds(self, lemmas: Sequence[str], directions: Floats) -> Floats:
         """Of its term for a lemma that means one, and else of its own direction."""

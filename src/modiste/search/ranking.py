@@ -20,7 +20,7 @@ from modiste.search.palettes import SAME_COLOUR, hex_gaps, palette_likeness
 from modiste.search.tuned import Tuned
 from modiste.store.photos import Features
 
-AGAINST = 1.3
+AGAINST = 1.8
 """What each unit of log-odds of an unwanted thing costs."""
 ABSENT = 0.15
 """The share of items least like an unwanted thing all count as free of it: more absence earns nothing."""
@@ -30,6 +30,8 @@ MUST_MEET = 2.0
 """The weight of a term that is asked for beside a photo."""
 PER_GAP = 0.5
 """The cost of each unit of distance from a hex colour."""
+LEADERS = 3
+"""If this many of the best are all weak, whatever scores below them is too."""
 PAIRS_AT_ONCE = 2_000_000
 
 
@@ -53,12 +55,15 @@ class Searcher:
 
     def by_words(self, texts: Sequence[str], pool: Integers, top: int) -> list[Ranking]:
         _check(top)
+        if not len(pool):
+            return [Ranking(text, (), parse_query(text, self._tuned.vocabulary).unwanted) for text in texts]
         return [self._ranked(scored, pool, top) for scored in self.scored(texts, pool)]
 
     def by_photo(self, example: Example, text: str | None, pool: Integers, top: int) -> Ranking:
         """Words replace what they speak of, and the photo gives the rest: "like this, but navy" keeps its pattern."""
         _check(top)
-        pool = pool[pool != example.item]
+        if not len(pool := pool[pool != example.item]):
+            return Ranking("", ())
         if not text:
             alike = self._likeness(example, example.by or Aspect.BOTH, pool)
             best = pool[best_first(alike[pool], top)]
@@ -106,12 +111,13 @@ class Searcher:
         for code in query.hexes:
             gaps = -catalogue.by_item(-hex_gaps(lens.photos.palettes, code))
             scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > SAME_COLOUR)
-        for phrase in query.unwanted if len(pool) else ():
+        for phrase in query.unwanted:
             odds = catalogue.by_item(lens.odds_of(phrase))
             floor = min(np.quantile(odds[pool], ABSENT), 0)
             scores, unmet = scores - AGAINST * np.logaddexp(0, odds - floor), unmet | (odds > 0)
         known = self.facts.of(text, query) if self.facts else None
         answered = known.answered if known else np.zeros(len(catalogue), np.bool_)
+        unmet = unmet | known.ruled_out if known else unmet
         return Scored(
             text, query, lens, read and read[0], by_photos, scores + known.scores if known else scores, unmet, answered
         )
@@ -119,12 +125,13 @@ class Searcher:
     def _ranked(self, scored: "Scored", pool: Integers, top: int) -> Ranking:
         best = pool[best_first(scored.scores[pool], top)]
         weak = scored.unmet[best]
-        if scored.vector is not None and len(best):
+        if scored.vector is not None:
             weak = weak | ~(scored.answered[best] | self._shown(scored, best))
+        weak = weak | weak[:LEADERS].all()
         matches = map(
             Match, self.catalogue.ids[best], scored.scores[best].astype(float).round(3).tolist(), weak.tolist()
         )
-        return Ranking(scored.text, tuple(matches), scored.query.unwanted, weak=bool(len(best) and weak.all()))
+        return Ranking(scored.text, tuple(matches), scored.query.unwanted, weak=bool(weak.all()))
 
     def _shown(self, scored: "Scored", items: Integers) -> Flags:
         assert scored.vector is not None
