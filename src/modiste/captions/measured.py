@@ -8,15 +8,12 @@ from modiste.language.garments import recognise
 from modiste.language.lemmas import content_lemmas
 from modiste.language.vocabulary import Term, Vocabulary
 from modiste.records import Category, Colour
-from modiste.search.evidence import PLAIN
 from modiste.search.findings import SURE, Finding
 
 DARK, LIGHT = 32, 78
 """Of the palette's mean lightness, from 0 to 100."""
 NAMED_SHADE = 0.15
 """The share from which a shade is named beside its colour."""
-OF_CLOTH = (Category.FABRIC, Category.TOP, Category.BOTTOM, Category.ONE_PIECE, Category.OUTERWEAR)
-"""Only of these is it worth saying that there is no pattern."""
 SEEMING = ("sewing", "touch", "weight", "metallic", "weathering", "military")
 
 
@@ -39,7 +36,6 @@ def write(
         ("These", "They", "are", "have", "look") if plural else ("This", "It", "is", "has", "looks")
     )
     said = [f for f in found if f.attribute != "lightness" and not (subject.fibre and f.attribute == "fabric type")]
-    said = [f for f in said if f.lemma != PLAIN or subject.category in OF_CLOTH]
     said += _lightness(found, palette)
 
     def of(*attributes: str) -> list[str]:

@@ -34,7 +34,7 @@ def analyse(
     progress: Progress,
 ) -> Lexicon:
     """`vectors_from` is a model's name or folder, or a text file."""
-    descriptions = sorted(descriptions, key=lambda description: description.describer or "")
+    descriptions = sorted(descriptions, key=lambda description: (description.describer or "").casefold())
     texts = [description.text for description in descriptions]
     cleaned = clean(texts, vocabulary)
     if not (flat := [token for own in cleaned for token in own]):
@@ -100,7 +100,7 @@ def analyse(
         counts=Counts(
             descriptions=len(texts),
             items=int(whose.max()) + 1,
-            describers=len({description.describer for description in descriptions} - {None}),
+            describers=len({description.describer.casefold() for description in descriptions if description.describer}),
             written_tokens=written.total(),
             written_types=len(written),
             tokens=len(flat),

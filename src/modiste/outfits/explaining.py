@@ -50,7 +50,7 @@ def explained(
     elif swap:
         sentence += f"; take out {_the(name(weakest)[1])}{advice}"
     textures = {
-        id: tuple(finding.says for finding in found.get(row, ()) if finding.attribute in TEXTURAL)[:2]
+        id: tuple(_named(finding) for finding in found.get(row, ()) if finding.attribute in TEXTURAL)[:2]
         for id, row in zip(look.items, rows, strict=True)
     }
     sentence += f".{_texture_sentence(look, labels, textures)}"
@@ -65,7 +65,12 @@ def _texture_sentence(look: Look, labels: Mapping[str, str], textures: Mapping[s
         return ""
     first, second = (labels[id] + (f" ({', '.join(textures[id])})" if textures[id] else "") for id in pair.items)
     verb = "gains" if look.parts.texture >= 0 else "loses"
-    return f" In texture it {verb} most by {first} with {second} ({signed(pair.parts.texture)})."
+    return f" Texture {verb} most, {signed(pair.parts.texture)}, from {first} with {second}."
+
+
+def _named(finding: Finding) -> str:
+    """A photo cannot prove what a thing is made of."""
+    return f"{finding.says}-like" if finding.attribute == "fabric type" else finding.says
 
 
 def _the(label: str) -> str:

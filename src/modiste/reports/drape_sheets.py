@@ -40,6 +40,8 @@ def draw_statistics(found: ImageStatistics, out: Path) -> None:
             axes.stairs(histogram.shares, histogram.edges, fill=True, color=PART_COLOURS["graph"])
             axes.set(title=f"{title}: mean {histogram.mean:.3g}", yscale="log" if title == "Gradients" else "linear")
             axes.set_ylabel("share of photos" if histogram is found.entropy else "share of pixels")
+            axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.2g}%" if share < 1 else "100%")
+            axes.minorticks_off()
             axes.grid(axis="y")
 
     _check(out)

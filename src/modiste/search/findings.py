@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from modiste.arrays import Floats, best_first, chance
+from modiste.language.vocabulary import Term
+from modiste.records import Category
 from modiste.search.evidence import LEAST_SHARE, PLAIN
 from modiste.search.lens import Lens
 
@@ -14,6 +16,7 @@ SURE, SURE_OF_A_COLOUR = 0.5, 0.3
 MOST = {"colour": 3, "pattern": 2, "touch": 2, "sewing": 2, "": 3}
 """Of each attribute; 1 of any other. '' is for learned words that are no terms."""
 WEIGHED = 24
+OF_CLOTH = (Category.FABRIC, Category.TOP, Category.BOTTOM, Category.ONE_PIECE, Category.OUTERWEAR)
 
 
 class Finding(NamedTuple):
@@ -23,10 +26,10 @@ class Finding(NamedTuple):
     chance: float
 
 
-def findings(lens: Lens) -> Iterator[list[Finding]]:
-    """For each photo, the likeliest first. There is always a colour, and never two words that conflict."""
+def findings(lens: Lens, category: Category = Category.FABRIC) -> Iterator[list[Finding]]:
+    """For each photo of a category, the likeliest first. There is always a colour, and never two words that conflict."""
     vocabulary = lens.probes.vocabulary
-    terms = [term for term in vocabulary.terms if term.says]
+    terms = [term for term in vocabulary.terms if term.says and _suits(term, category)]
     names = [term.lemma for term in terms]
     chances = chance(lens.odds(names)) * lens.evidence.credible(names)
     is_colour = np.array([bool(term.shades) for term in terms])
@@ -59,6 +62,13 @@ def _chosen(
         if has_room and not any((found.lemma, other.lemma) in clashes for other in chosen):
             chosen.append(found)
     return chosen
+
+
+def _suits(term: Term, category: Category) -> bool:
+    """Earrings are not chiffon, and nobody says that a shoe has no pattern."""
+    if category is Category.JEWELLERY:
+        return term.attribute in ("colour", "lightness", "metallic", "sewing")
+    return term.lemma != PLAIN or category in OF_CLOTH
 
 
 def _adds_something(lemma: str, lens: Lens) -> bool:

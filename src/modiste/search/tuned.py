@@ -16,6 +16,7 @@ from modiste.encoders.encoder import Encoder, cores
 from modiste.errors import LibraryError
 from modiste.language.vocabulary import Vocabulary, read_vocabulary, shipped
 from modiste.progress import Progress, silent
+from modiste.records import Category
 from modiste.search.adapters import Metric, Wording
 from modiste.search.evidence import Probes
 from modiste.search.findings import Finding, findings
@@ -93,7 +94,7 @@ class Tuned:
         found: dict[int, list[Finding]] = {}
         for category in np.unique(self.catalogue.categories[items]):
             own = items[self.catalogue.categories[items] == category]
-            found.update(zip(own.tolist(), findings(self.lens_on(own)), strict=True))
+            found.update(zip(own.tolist(), findings(self.lens_on(own), Category(category)), strict=True))
         return [found[item] for item in items.tolist()]
 
     def features_of(self, found: int | Analysis) -> Features:
