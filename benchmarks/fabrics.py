@@ -10,6 +10,7 @@ import numpy as np
 from harness import Bench, main, modiste
 
 from modiste import Library
+from modiste.encoders.checkpoints import quiet_transformers
 from modiste.encoders.spec import DEFAULT_MODEL
 from modiste.evaluation.negation import LEMMAS, WORDINGS, commonest, negation_rates
 from modiste.language.vocabulary import shipped
@@ -29,14 +30,16 @@ def tuning(bench: Bench) -> None:
 
 
 def favour(bench: Bench) -> None:
-    """Whether tuning favours or demotes the photos that it saw: their share of the top ten, among all 966."""
-    described = {row["item"] for row in bench.rows("textures/descriptions.csv")}
-    photographed = {row["id"] for row in bench.rows("textures/catalogue.csv")}
-    texts = [row["description"] for row in bench.rows("textures/corpus.csv") if row["item"] not in photographed][::10]
-    print(f"{len(described) / len(photographed):.1%} of photos are described; {len(texts)} queries about other photos")
-    for name, library in (("untuned", bench.library("textures")), ("tuned", _tuned(bench))):
-        found = [match.id in described for ranking in library.search_many(texts) for match in ranking.results]
-        print(f"{name}: {np.mean(found):.1%}")
+    """Whether being described moves an item: a quarter's share of the top ten, when tuning did and did not see them."""
+    written = read_descriptions(bench.data / "textures" / "descriptions.csv", need_items=True)[0]
+    quarter, seen = set(sorted({description.item for description in written})[::4]), _tuned(bench)
+    unseen = _fresh_copy(bench, "textures-favour", source="textures-tuned")
+    unseen.undo_tune()
+    unseen.tune([description for description in written if description.item not in quarter])
+    texts = [row["description"] for row in bench.rows("textures/corpus.csv") if not seen.has(row["item"])][::10]
+    for name, library in (("described", seen), ("not described", unseen)):
+        found = [match.id in quarter for ranking in library.search_many(texts) for match in ranking.results]
+        print(f"{name}: {np.mean(found):.1%}, over {len(texts)} queries about photos that the library lacks")
 
 
 def negation(bench: Bench) -> None:
@@ -87,7 +90,7 @@ def deep(bench: Bench) -> None:
     """Ten minutes of `tune --deep`."""
     library = _fresh_copy(bench, "textures-deep")
     run = modiste("tune", bench.data / "textures" / "descriptions.csv", "--deep", "--library", library.path)
-    print(f"{run.seconds:.0f} s, {run.megabytes:.0f} MB\n{run.output}")
+    print(f"{run.seconds:.0f} s\n{run.output}")
     print(
         modiste(
             "evaluate", bench.data / "textures" / "queries.csv", "--method", "tuned", "--library", library.path
@@ -121,7 +124,7 @@ def lexicon(bench: Bench) -> None:
         with (table := bench.work / "corpus.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([rows[0], *(row.values() for row in chosen)])
         run = modiste("lexicon", table, "--out", bench.work / f"lexicon-{len(chosen)}", "--no-tags")
-        print(f"{run.seconds:.1f} s, {run.megabytes:.0f} MB. {run.output.splitlines()[0]}")
+        print(f"{run.seconds:.1f} s. {run.output.splitlines()[0]}")
 
 
 def answering(bench: Bench) -> None:
@@ -165,11 +168,13 @@ def _tuned(bench: Bench) -> Library:
 @cache
 def _stock_texts(texts: tuple[str, ...]) -> np.ndarray:
     import torch
-    from transformers import AutoModel, AutoTokenizer
 
-    tokens = AutoTokenizer.from_pretrained(DEFAULT_MODEL)(list(texts), padding="max_length", return_tensors="pt")
+    transformers = quiet_transformers()
+    tokens = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)(
+        list(texts), padding="max_length", return_tensors="pt"
+    )
     with torch.inference_mode():
-        return AutoModel.from_pretrained(DEFAULT_MODEL).text_model(**tokens).pooler_output.numpy()
+        return transformers.AutoModel.from_pretrained(DEFAULT_MODEL).text_model(**tokens).pooler_output.numpy()
 
 
 if __name__ == "__main__":

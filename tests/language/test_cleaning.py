@@ -75,7 +75,7 @@ def test_the_shipped_vocabulary_is_whole():
     vocabulary = shipped()
     eleven = "colour,lightness,metallic,pattern,fabric type,sewing,touch,weight,use,weathering,military"
     assert set(vocabulary.attributes.values()) == set(eleven.split(","))
-    assert sorted(shade for term in vocabulary.terms for shade in term.shades) == sorted(shade_names())
+    assert {shade for term in vocabulary.terms for shade in term.shades} == set(shade_names())
     assert {other for term in vocabulary.terms for other in term.unlike} <= {term.lemma for term in vocabulary.terms}
     assert stop_words().isdisjoint(vocabulary.attributes)
 

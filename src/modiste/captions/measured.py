@@ -72,7 +72,8 @@ def listed(words: Sequence[str], link: str = "and") -> str:
 
 def _shade(term: Term, colours: Sequence[Colour]) -> str:
     """The palette's own name for the largest part that is of this colour."""
-    return next((c.name for c in colours if c.name in term.shades and c.share >= NAMED_SHADE), term.says)
+    own = (c.name for c in colours if c.name in term.shades and c.share >= NAMED_SHADE)
+    return next((name for name in own if " " not in name or name.endswith(term.lemma)), term.says)
 
 
 def _lightness(found: Sequence[Finding], palette: Floats) -> list[Finding]:

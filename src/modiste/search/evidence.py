@@ -83,7 +83,7 @@ class Evidence:
                 # The model tells blue from green better than the palette does, but not navy from black.
                 slope = SHARE_SLOPE * (1 if term.lemma in self._probes.vocabulary.meanings else 2.5)
                 measured = slope * np.log(self.share(term.lemma) + 0.01)
-                odds[:, column] = COLOUR_SLOPE * odds[:, column] + measured + COLOUR_OFFSET
+                odds[:, column] = COLOUR_SLOPE * (odds[:, column] - term.caution) + measured + COLOUR_OFFSET
             elif term.lemma == PLAIN:
                 odds[:, column] = -self.odds_of_any("pattern") - SLOPE * term.caution
             else:

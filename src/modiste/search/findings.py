@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def findings(lens: Lens, category: Category = Category.FABRIC) -> Iterator[list[Finding]]:
-    """For each photo of a category, the likeliest first. There is always a colour, and never two words that conflict."""
+    """For each photo, the likeliest first. There is always a colour, and never two words that conflict."""
     vocabulary = lens.probes.vocabulary
     terms = [term for term in vocabulary.terms if term.says and _suits(term, category)]
     names = [term.lemma for term in terms]
