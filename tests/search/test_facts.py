@@ -1,9 +1,11 @@
 import sqlite3
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 
 from modiste import Library
+from modiste.records import Match
 
 SHEET = """id,title,Mill ref,Composition,Cost
 s03,Aberdeen Gray,AB-1234/07,100% wool,1875
@@ -31,6 +33,11 @@ def test_codes_titles_and_fibres_find_their_item(known, text):
 
 def test_part_of_a_code_finds_its_colourways(known):
     assert sorted(ids(known, "AB-1234", 2)) == ["s03", "s11"]
+
+
+def test_an_id_that_reads_as_a_negation_is_still_an_id(known, mill):
+    known.add(mill / "fabrics" / "s00.png", prefix="no-red-")
+    assert known.search("no-red-s00", top=1).results[0] == Match("no-red-s00", ANY, weak=False)
 
 
 def test_a_cost_is_not_a_code(known):

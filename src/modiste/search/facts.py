@@ -34,7 +34,13 @@ class Known(NamedTuple):
     """(items,)"""
     answered: Flags
     """(items,) whether the facts alone meet the query."""
+    named: Flags
+    """By a code."""
     ruled_out: Flags
+
+    @classmethod
+    def nothing(cls, items: int) -> "Known":
+        return cls(np.zeros(items, np.float32), *np.zeros((3, items), np.bool_))
 
 
 class Facts:
@@ -49,18 +55,18 @@ class Facts:
                 found = self._positions(facts.items_with_code(db, code, partly))
                 scores[found] = np.maximum(scores[found], PARTIAL_CODE if partly else EXACT_CODE)
             worth = self._worth(db, query.wanted)
-        answered = scores > 0
+        answered = named = scores > 0
         if len(worth):
             held = (worth > 0).mean(axis=0)
             scores += worth.sum(axis=0) / np.sqrt(len(worth)) * (0.5 + 0.5 * held)
-            answered |= held == 1
+            answered = named | (held == 1)
         if kind := recognise(_PURPOSE.split(query.wanted.casefold())[0]):
             scores += OF_THE_KIND * (self._catalogue.categories == kind.category)
         ruled_out = np.zeros(len(scores), np.bool_)
         for stance in map(self.stance, query.unwanted):
             scores -= np.where(stance > 0, RULED_OUT, DENIED * stance)
             ruled_out |= stance > 0
-        return Known(scores, answered, ruled_out)
+        return Known(scores, answered, named, ruled_out)
 
     def stance(self, phrase: str) -> Integers:
         """(items,) 1 where the facts hold all of a phrase's words, -1 where they deny them all, and else 0."""

@@ -12,7 +12,7 @@ from modiste.language.lemmas import words_of
 from modiste.language.queries import WHOLE_ATTRIBUTES, Query, named_terms, parse_query
 from modiste.records import Aspect, Category, Match, Ranking
 from modiste.search.evidence import EXCLUSIVE
-from modiste.search.facts import Facts
+from modiste.search.facts import Facts, Known
 from modiste.search.findings import findings
 from modiste.search.lens import Lens
 from modiste.search.likeness import colour_blind, cosines
@@ -42,6 +42,31 @@ class Example(NamedTuple):
     item: int | None
     """Its position, if it is the library's own: it is left out of the results."""
     by: Aspect | None
+
+
+class Read(NamedTuple):
+    vector: Floats
+    scores: Floats
+    """(photos,)"""
+
+
+class Scored(NamedTuple):
+    text: str
+    query: Query
+    lens: Lens
+    vector: Floats | None
+    by_photos: Floats
+    """(items,), as are the rest: how well the photos answer the wanted words."""
+    adjustments: Floats
+    """For hex colours, negations and known facts."""
+    unmet: Flags
+    """Far from a hex colour, or showing something that was ruled out."""
+    answered: Flags
+    """By the known facts."""
+
+    @property
+    def scores(self) -> Floats:
+        return self.by_photos + self.adjustments
 
 
 class Searcher:
@@ -83,31 +108,21 @@ class Searcher:
         scores = PHOTO * self._likeness(example, by, pool) + self.catalogue.by_item(met)
         return self._ranked(scored._replace(by_photos=scores + (not in_terms) * scored.by_photos), pool, top)
 
-    def scored(self, texts: Sequence[str], pool: Integers) -> Iterator["Scored"]:
+    def scored(self, texts: Sequence[str], pool: Integers) -> Iterator[Scored]:
         queries = [parse_query(text, self._tuned.vocabulary) for text in texts]
         step = max(1, min(256, PAIRS_AT_ONCE // max(len(self._tuned.photos.vectors), 1)))
         present = set(np.unique(self.catalogue.categories[pool]).tolist())
         for start in range(0, len(texts), step):
-            batch = list(zip(texts[start : start + step], queries[start : start + step], strict=True))
-            lenses = [self._lens_for(query, present) for _, query in batch]
-            read: dict[tuple[Lens, str], tuple[Floats, Floats]] = {}
-            for lens in set(lenses):
-                own = list({q.wanted for (_, q), used in zip(batch, lenses, strict=True) if used is lens and q.wanted})
-                if own:
-                    vectors = lens.read(own)
-                    read |= {
-                        (lens, t): (v, s) for t, v, s in zip(own, vectors, lens.scores(own, vectors).T, strict=True)
-                    }
-            for (text, query), lens in zip(batch, lenses, strict=True):
-                yield self._combined(text, query, lens, read.get((lens, query.wanted)), pool)
+            batch = queries[start : start + step]
+            asked = [(self._lens_for(query, present), query.wanted) for query in batch]
+            read = _read(asked)
+            for text, query, key in zip(texts[start : start + step], batch, asked, strict=True):
+                yield self._combined(text, query, key[0], read.get(key), pool)
 
-    def _combined(
-        self, text: str, query: Query, lens: Lens, read: tuple[Floats, Floats] | None, pool: Integers
-    ) -> "Scored":
+    def _combined(self, text: str, query: Query, lens: Lens, read: Read | None, pool: Integers) -> Scored:
         catalogue = self.catalogue
-        scores: Floats = np.zeros(len(catalogue), np.float32)
-        by_photos = catalogue.by_item(read[1]) if read else scores
-        unmet = np.zeros(len(catalogue), np.bool_)
+        known = self.facts.of(text, query) if self.facts else Known.nothing(len(catalogue))
+        scores, unmet = known.scores, known.ruled_out
         for code in query.hexes:
             gaps = -catalogue.by_item(-hex_gaps(lens.photos.palettes, code))
             scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > SAME_COLOUR)
@@ -115,14 +130,10 @@ class Searcher:
             odds = catalogue.by_item(lens.odds_of(phrase))
             floor = min(np.quantile(odds[pool], ABSENT), 0)
             scores, unmet = scores - AGAINST * np.logaddexp(0, odds - floor), unmet | (odds > 0)
-        known = self.facts.of(text, query) if self.facts else None
-        answered = known.answered if known else np.zeros(len(catalogue), np.bool_)
-        unmet = unmet | known.ruled_out if known else unmet
-        return Scored(
-            text, query, lens, read and read[0], by_photos, scores + known.scores if known else scores, unmet, answered
-        )
+        by_photos = catalogue.by_item(read.scores) if read else 0 * scores
+        return Scored(text, query, lens, read and read.vector, by_photos, scores, unmet & ~known.named, known.answered)
 
-    def _ranked(self, scored: "Scored", pool: Integers, top: int) -> Ranking:
+    def _ranked(self, scored: Scored, pool: Integers, top: int) -> Ranking:
         best = pool[best_first(scored.scores[pool], top)]
         weak = scored.unmet[best]
         if scored.vector is not None:
@@ -133,7 +144,7 @@ class Searcher:
         )
         return Ranking(scored.text, tuple(matches), scored.query.unwanted, weak=bool(weak.all()))
 
-    def _shown(self, scored: "Scored", items: Integers) -> Flags:
+    def _shown(self, scored: Scored, items: Integers) -> Flags:
         assert scored.vector is not None
         further = self.catalogue.further
         rows = np.r_[self.catalogue.photos[items], further[np.isin(further[:, 0], items), 1]]
@@ -157,23 +168,14 @@ class Searcher:
         return self.catalogue.by_item(cosines(example.photo.vectors, tuned.photos.vectors, metric)[0])
 
 
-class Scored(NamedTuple):
-    text: str
-    query: Query
-    lens: Lens
-    vector: Floats | None
-    by_photos: Floats
-    """(items,), as are the rest: how well the photos answer the wanted words."""
-    adjustments: Floats
-    """For hex colours, negations and known facts."""
-    unmet: Flags
-    """Far from a hex colour, or showing something that was ruled out."""
-    answered: Flags
-    """By the known facts."""
-
-    @property
-    def scores(self) -> Floats:
-        return self.by_photos + self.adjustments
+def _read(asked: Sequence[tuple[Lens, str]]) -> dict[tuple[Lens, str], Read]:
+    """Each lens takes its texts together."""
+    read = {}
+    for lens in {lens for lens, text in asked if text}:
+        texts = list(dict.fromkeys(text for own, text in asked if own is lens and text))
+        scores = lens.scores(texts, vectors := lens.read(texts))
+        read |= {(lens, text): Read(vectors[n], scores[:, n]) for n, text in enumerate(texts)}
+    return read
 
 
 def _check(top: int) -> None:
