@@ -170,7 +170,7 @@ class Searcher:
 
 def _read(asked: Sequence[tuple[Lens, str]]) -> dict[tuple[Lens, str], Read]:
     """Each lens takes its texts together."""
-    read = {}
+    read: dict[tuple[Lens, str], Read] = {}
     for lens in {lens for lens, text in asked if text}:
         texts = list(dict.fromkeys(text for own, text in asked if own is lens and text))
         scores = lens.scores(texts, vectors := lens.read(texts))
