@@ -28,6 +28,7 @@ def alone(path: Path, job: str) -> Iterator[None]:
     """One such job at a time, so that a slow one cannot write over what a later one made."""
     from filelock import FileLock, Timeout
 
+    path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)
     try:
         lock.acquire(timeout=0)

@@ -1,10 +1,7 @@
-import sqlite3
-from contextlib import closing
 from unittest.mock import ANY
 
 import pytest
 
-from modiste import Library
 from modiste.records import Match
 
 SHEET = """id,title,Mill ref,Composition,Cost
@@ -60,12 +57,3 @@ def test_a_stated_fact_is_ruled_out(known):
 @pytest.mark.parametrize("text", ['"red" OR *', "caption: x NEAR(", "a'; DROP TABLE items; --", "\ud800 red"])
 def test_a_query_is_only_text(known, text):
     assert len(ids(known, text, 3)) == 3
-
-
-def test_a_library_of_format_1_opens_whole(known):
-    items = known.items()
-    with closing(sqlite3.connect(known.path / "library.sqlite")) as db:
-        db.executescript("DROP TABLE codes; DROP TABLE words; DROP TABLE worded; DROP TABLE tunings;")
-        db.execute("PRAGMA user_version = 1")
-    assert Library(known.path).items() == items
-    assert ids(Library(known.path), "AB-1234/09") == ids(known, "lismore linen") == ["s11"]

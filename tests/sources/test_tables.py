@@ -6,12 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modiste.errors import InputError
-from modiste.sources.catalogues import read_catalogue_table
 from modiste.sources.outfits import read_item_lists, read_outfit_file
-from modiste.sources.tables import read_table
+from modiste.sources.recognition import read_source
+from modiste.sources.tables import TableFile
 
 NAMES = {"id": ["id", "sku"], "title": ["title"]}
 ROWS = [["007", "Robe d'été, à pois"], ["008", "Größe 38; weiß"]]
+
+
+def read_table(path, names, required):
+    return TableFile.open(path).table(names, required)
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +66,7 @@ def test_a_row_with_a_stray_separator_is_listed_not_shifted(file):
 
 
 def test_a_catalogue_row_becomes_fields(file):
-    source = read_catalogue_table(
-        file("ID;Price;Qty;Gender;Mill\na;1.299,50 €;0;Women's;Como\nb;;;;\nc;dear;1;;\n"), None
-    )
+    source = read_source(file("ID;Price;Qty;Gender;Mill\na;1.299,50 €;0;Women's;Como\nb;;;;\nc;dear;1;;\n"), None)
     first, second = (listing.fields for listing in source.listings)
     assert first == {"price": 1299.5, "stock": 0, "in_stock": False, "audience": "women", "columns": {"Mill": "Como"}}
     assert second["in_stock"] is None

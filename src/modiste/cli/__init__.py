@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from modiste.cli import catalogue, demo, describing, draping, evaluating, finding, learning, studying, styling
+from modiste.cli import catalogue, demo, describing, draping, evaluating, finding, keeping, learning, studying, styling
 from modiste.cli.options import remember_library
 from modiste.errors import ModisteError
 
@@ -28,7 +28,6 @@ for command in (
     learning.approve,
     learning.reject,
     learning.batches,
-    learning.export,
     styling.score,
     styling.compose,
     finding.search,
@@ -39,6 +38,8 @@ for command in (
     studying.trends,
     studying.clusters,
     evaluating.evaluate,
+    keeping.export,
+    keeping.check,
 ):
     app.command(cls=describing.WithBareModel if command in (describing.describe, describing.tune) else None)(command)
 

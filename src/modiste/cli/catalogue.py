@@ -6,7 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from modiste.cli.options import CategoriesOption, JsonOption, LibraryOption, ModelOption, open_library
+from modiste.cli.options import (
+    CategoriesOption,
+    ColumnsOption,
+    JsonOption,
+    LibraryOption,
+    ModelOption,
+    columns_of,
+    open_library,
+)
 from modiste.cli.output import count, finish, note, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.records import Item, Removal
@@ -16,14 +24,21 @@ Ids = Annotated[list[str], typer.Argument(metavar="ID...")]
 
 def add(
     context: typer.Context,
-    source: Annotated[Path, typer.Argument(help="A photo, a folder of photos, or a CSV with id and image columns.")],
+    source: Annotated[Path, typer.Argument(help="A photo, a folder or zip of photos, a table, or a shop's export.")],
     images: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Find a table's photos here, by name or id.")
+        Path | None, typer.Option(metavar="DIR", help="Find a table's photos here, and download none.")
     ] = None,
     category: Annotated[str | None, typer.Option(metavar="C", help="For every item that a table gives none.")] = None,
     prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put this before every id.")] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Take over ids that another source has.")] = False,
     to: Annotated[str | None, typer.Option(metavar="ID", help="Add the photos as more photos of this item.")] = None,
+    column: ColumnsOption = None,
+    retire: Annotated[bool, typer.Option("--retire", help="Take this source's unlisted items to be gone.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would change, and change nothing.")] = False,
+    allow_private: Annotated[
+        bool, typer.Option("--allow-private", help="Follow links to your own network too.")
+    ] = False,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download known links again.")] = False,
     model: ModelOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -31,14 +46,30 @@ def add(
     """Add or update items. Only new or changed photos are encoded."""
     with progress_bar() as progress:
         report = open_library(context, library, model).add(
-            source, images=images, category=category, prefix=prefix, replace=replace, to=to, progress=progress
+            source,
+            images=images,
+            category=category,
+            prefix=prefix,
+            replace=replace,
+            to=to,
+            columns=columns_of(column),
+            retire=retire,
+            dry_run=dry_run,
+            allow_private=allow_private,
+            refresh=refresh,
+            progress=progress,
         )
     if as_json:
         print_json([report])
     else:
+        print_table([(change.action, change.id, change.detail) for change in report.changes])
+        turnover = "".join(
+            f"{n:,} {what}, " for n, what in ((report.renamed, "renamed"), (report.retired, "retired")) if n
+        )
         print(
             f"{count(report.added, 'item')} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
-            f"{len(report.skipped):,} skipped; {count(report.encoded, 'photo')} encoded."
+            f"{turnover}{len(report.skipped):,} skipped; "
+            + ("a dry run, so nothing was done." if dry_run else f"{count(report.encoded, 'photo')} encoded.")
         )
     if report.still_removed:
         note(f"Left out {count(report.still_removed, 'item')} that you removed; see `modiste remove --undo`.")
@@ -68,6 +99,11 @@ def edit(
     price: Annotated[float | None, typer.Option(metavar="AMOUNT")] = None,
     stock: Annotated[int | None, typer.Option(metavar="N", help="How many there are.")] = None,
     in_stock: Annotated[bool | None, typer.Option("--in-stock/--sold-out", show_default=False)] = None,
+    published: Annotated[bool | None, typer.Option("--published/--hidden", show_default=False)] = None,
+    photo: Annotated[
+        str | None, typer.Option(metavar="N_OR_FILE", help="The main photo: one of its own, or a file.")
+    ] = None,
+    mask: Annotated[Path | None, typer.Option(metavar="FILE", help="White or opaque where the item is.")] = None,
     audience: Annotated[str | None, typer.Option(metavar="WHO", help="women, men, children or unisex.")] = None,
     product: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The product that this is a colourway of.")
@@ -80,6 +116,7 @@ def edit(
     """Correct items. Corrections are kept when their source is added again."""
     given: dict[str, Any] = {"category": category, "type": type, "title": title, "price": price, "stock": stock}
     given |= {"in_stock": in_stock, "audience": audience, "product": product, "style": style, "caption": caption}
+    given |= {"published": published, "mask": mask, "photo": int(photo) if photo and photo.isdecimal() else photo}
     changes = {name: value for name, value in given.items() if value is not None}
     forgotten = [name.replace("-", "_") for name in reset or ()]
     _show(open_library(context, library).edit(ids, reset=forgotten, **changes), as_json)
@@ -106,7 +143,7 @@ def _show(found: Sequence[Item], as_json: bool) -> None:
     elif not found:
         note("No items.")
     else:
-        print_table([("id", "category", "type", "colours", "price", "stock", "title"), *map(_row, found)])
+        print_table([("id", "category", "type", "colours", "price", "stock", "title", "note"), *map(_row, found)])
 
 
 def _row(item: Item) -> tuple[str, ...]:
@@ -116,6 +153,13 @@ def _row(item: Item) -> tuple[str, ...]:
         item.type,
         ", ".join(f"{colour.name} {colour.share:.0%}" for colour in item.colours if colour.share >= 0.005),
         "" if item.price is None else f"{item.price:.2f}",
-        "sold out" if not item.in_stock else "" if item.stock is None else str(item.stock),
+        "retired"
+        if item.retired
+        else "sold out"
+        if not item.in_stock
+        else ""
+        if item.stock is None
+        else str(item.stock),
         item.title or "",
+        ", ".join(["not published"] * (not item.published) + ["another colourway's photo"] * item.borrowed_photo),
     )

@@ -6,7 +6,15 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from modiste.cli.options import CategoriesOption, JsonOption, LibraryOption, SeedOption, open_library
+from modiste.cli.options import (
+    CategoriesOption,
+    ColumnsOption,
+    JsonOption,
+    LibraryOption,
+    SeedOption,
+    columns_of,
+    open_library,
+)
 from modiste.cli.output import count, finish, note, plain, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.encoders.spec import DEFAULT_GENERATOR, DEFAULT_WORD_MODEL
@@ -60,6 +68,7 @@ def tune(
     ] = None,
     minutes: Annotated[float | None, typer.Option(metavar="M", help="The most training for those two; 10.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the model before the last change.")] = False,
+    column: ColumnsOption = None,
     seed: SeedOption = 0,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -75,7 +84,13 @@ def tune(
         return
     with progress_bar() as progress:
         report = opened.tune(
-            descriptions or (), deep=deep, model=model or False, minutes=minutes, seed=seed, progress=progress
+            descriptions or (),
+            columns=columns_of(column),
+            deep=deep,
+            model=model or False,
+            minutes=minutes,
+            seed=seed,
+            progress=progress,
         )
     if as_json:
         print_json([report])
@@ -97,6 +112,7 @@ def lexicon(
     vocabulary: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own sorting of words, in TOML.")] = None,
     threshold: Annotated[float | None, typer.Option(metavar="COSINE", help="From which a neighbour votes.")] = None,
     tags: Annotated[bool, typer.Option("--tags/--no-tags", help="Parts of speech, if spaCy is installed.")] = True,
+    column: ColumnsOption = None,
     seed: SeedOption = 0,
     library: Annotated[Path | None, typer.Option("--library", hidden=True)] = None,
     as_json: JsonOption = False,
@@ -107,6 +123,7 @@ def lexicon(
     with progress_bar() as progress:
         found = modiste.lexicon(
             descriptions,
+            columns=columns_of(column),
             out=out,
             vectors=vectors,
             vocabulary=vocabulary,

@@ -43,6 +43,8 @@ def evaluate(
         return
     for task in dict.fromkeys(result.task for result in results):
         _show(task, [result for result in results if result.task == task])
+    if results[0].subset:
+        print("These figures are on a subset of the questions, and cannot be compared with published ones.")
     first, overlap = results[0], max(result.overlap for result in results)
     learned = "from outfits that were learned" if first.task == "outfits" else "about items that were tuned on"
     print(

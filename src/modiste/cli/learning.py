@@ -1,12 +1,19 @@
-"""Commands that teach the library: learn, approve, reject, batches and export."""
+"""Commands that teach the library: learn, approve, reject and batches."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from modiste.cli.options import JsonOption, LibraryOption, MethodOption, SeedOption, open_library
+from modiste.cli.options import (
+    ColumnsOption,
+    JsonOption,
+    LibraryOption,
+    MethodOption,
+    SeedOption,
+    columns_of,
+    open_library,
+)
 from modiste.cli.output import count, finish, note, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.records import Method, Outfit
@@ -16,7 +23,9 @@ Look = Annotated[list[str], typer.Argument(metavar="ID...", help="The look's ite
 
 def learn(
     context: typer.Context,
-    outfits: Annotated[Path | None, typer.Argument(help="A CSV with outfit and item columns, or JSON Lines.")] = None,
+    outfits: Annotated[
+        Path | None, typer.Argument(help="A table of outfits, or a folder with a folder for each.")
+    ] = None,
     method: MethodOption = Method.DEFAULT,
     update: Annotated[bool, typer.Option("--update", help="These outfits are a new period; older ones fade.")] = False,
     minutes: Annotated[
@@ -25,6 +34,7 @@ def learn(
     taste: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take up another library's exported taste.")
     ] = None,
+    column: ColumnsOption = None,
     seed: SeedOption = 0,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -32,7 +42,14 @@ def learn(
     """Store outfits, and learn from all that are stored."""
     with progress_bar() as progress:
         report = open_library(context, library).learn(
-            outfits, method=method, update=update, minutes=minutes, taste=taste, seed=seed, progress=progress
+            outfits,
+            method=method,
+            update=update,
+            columns=columns_of(column),
+            minutes=minutes,
+            taste=taste,
+            seed=seed,
+            progress=progress,
         )
     if as_json:
         print_json([report])
@@ -74,17 +91,6 @@ def batches(
         print_table([("id", "outfits", "period", "added (UTC)", "source"), *rows])
     else:
         note("No batches.")
-
-
-def export(
-    context: typer.Context,
-    taste: Annotated[Path, typer.Option(metavar="FILE", help="Write the learned taste here, for `learn --taste`.")],
-    library: LibraryOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Write the library's learned taste, for use in another."""
-    open_library(context, library).export(taste=taste)
-    print(json.dumps({"taste": str(taste)}) if as_json else f"Wrote {taste}.")
 
 
 def _confirm(outfit: Outfit, as_json: bool) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from modiste.cli.output import note
+from modiste.errors import InputError
 from modiste.records import Method
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and 
 OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result as a .png, .jpg or .html file.")]
 CategoriesOption = Annotated[
     list[str] | None, typer.Option("--category", metavar="C", help="Keep to this category. May be repeated.")
+]
+ColumnsOption = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="FIELD=HEADING", help="Your own heading for a field. May be repeated."),
 ]
 MethodOption = Annotated[Method, typer.Option(help="The scoring method.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of every random step.")]
@@ -50,6 +55,12 @@ def open_library(context: typer.Context, path: Path | None, model: str | None = 
     from modiste.library import Library
 
     return Library(path or context.obj, model)
+
+
+def columns_of(given: list[str] | None) -> dict[str, str]:
+    if wrong := [text for text in given or () if not all(map(str.strip, text.partition("=")))]:
+        raise InputError(f"--column takes a field and its heading, as in id=Artikelnummer, not {wrong[0]!r}.")
+    return {field.strip(): heading for field, _, heading in (text.partition("=") for text in given or ())}
 
 
 def check_out(out: Path | None) -> None:

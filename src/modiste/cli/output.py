@@ -9,6 +9,7 @@ import typer
 
 from modiste.records import Drape, Record, Skipped
 
+MOST_LISTED = 200
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -40,7 +41,9 @@ def count(number: int, noun: str) -> str:
 
 def finish(skipped: Sequence[Skipped]) -> None:
     """List what was left out, and say so in the exit status."""
-    for entry in skipped:
+    for entry in skipped[:MOST_LISTED]:
         note(f"Skipped {entry.where}: {entry.reason}")
+    if len(skipped) > MOST_LISTED:
+        note(f"Skipped {len(skipped) - MOST_LISTED:,} more. --json lists them all.")
     if skipped:
         raise typer.Exit(1)

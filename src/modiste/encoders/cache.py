@@ -57,8 +57,9 @@ def _alias(root: Path, wanted: Checkpoint) -> Path:
 
 def _export(root: Path, wanted: Checkpoint) -> Path:
     log.info("Fetching and preparing %s. This happens once, and takes about a minute.", wanted.name)
-    draft = root / "draft"
-    shutil.rmtree(draft, ignore_errors=True)
+    for stale in root.glob("draft*"):
+        shutil.rmtree(stale, ignore_errors=True)
+    draft = root / f"draft-{os.getpid()}"  # The child of a killed process may still be writing to its own.
     draft.mkdir()
     command = [sys.executable, "-P", "-m", "modiste.encoders.export", json.dumps(asdict(wanted)), str(draft)]
     child = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)

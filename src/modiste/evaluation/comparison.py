@@ -70,6 +70,18 @@ def compare(
             measures, note = examination.measure(completer(name), seed), None
         except NotLearnedError as error:
             measures, note = {}, str(error)
-        results.append(Evaluation(name, measures, asked, examination.unanswered, overlap, seed, model, note))
+        results.append(
+            Evaluation(
+                name,
+                measures,
+                asked,
+                examination.unanswered,
+                overlap,
+                seed,
+                model,
+                note,
+                subset=examination.unanswered > 0,
+            )
+        )
     progress("Evaluating", len(chosen), len(chosen))
     return results

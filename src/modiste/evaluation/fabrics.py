@@ -66,7 +66,15 @@ class FabricExamination:
         seen = self.tuned.catalogue.ids[self._items if not self.descriptions else self._examples.owners]
         overlap = sum(map(set(items_seen(self.tuned)["final"]).__contains__, seen)) if method == "tuned" else 0
         blank = Evaluation(
-            method, {}, len(seen) + self._unanswered, self._unanswered, overlap, self.seed, self._model, task=task
+            method,
+            {},
+            len(seen) + self._unanswered,
+            self._unanswered,
+            overlap,
+            self.seed,
+            self._model,
+            task=task,
+            subset=self._unanswered > 0,
         )
         if is_tuned and (tuning.adapter if method == "tuned" else tuning.captioner) is None:
             yield replace(blank, note=f"Run `modiste tune{'' if method == 'tuned' else ' --model'}` first.")

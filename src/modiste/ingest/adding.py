@@ -2,96 +2,142 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from modiste.encoders.encoder import Encoder
-from modiste.errors import InputError, PhotoError
-from modiste.ingest import fields
-from modiste.ingest.contents import Content, Digests, original_or_copy, read_unchanged
+from modiste.errors import PhotoError
+from modiste.ingest import fields, turnover
+from modiste.ingest.contents import PhotoReader
+from modiste.ingest.encoding import Outcomes, encode, encoded
 from modiste.ingest.further import analyse_further
 from modiste.progress import Progress
-from modiste.records import AddReport, Skipped
-from modiste.sources.catalogues import read_catalogue_table
-from modiste.sources.folders import is_photo_name, read_folder, read_photo
+from modiste.records import AddReport, Change, Skipped
 from modiste.sources.listings import Listing, Source
 from modiste.store import photos
+from modiste.store.complements import save_complements
 from modiste.store.folder import Folder
-from modiste.store.items import Stored, save_item, stored_items
-from modiste.store.photos import Analysis, Treatment
+from modiste.store.items import Stored, rename_item, save_item, stored_items
+from modiste.store.photos import Treatment
 
-_Ready = tuple[Listing, str, int]
-"""A listing, with the digest and row of its photo in the library."""
+UNSEEN = ""
+"""In a dry run, the digest of a photo that has yet to be downloaded."""
 
 
-def read_source(path: Path, images: Path | None = None, prefix: str = "") -> Source:
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    is_table = not path.is_dir() and not is_photo_name(path)
-    if images and not is_table:
-        raise InputError("--images says where a table's photos are. Leave it out to add a photo or a folder.")
-    source = read_catalogue_table(path, images) if is_table else (read_folder if path.is_dir() else read_photo)(path)
-    if not source.listings and not source.skipped:
-        raise InputError(f"{path} holds no {'rows' if is_table else 'photos'}.")
-    return replace(source, listings=[replace(listing, id=prefix + listing.id) for listing in source.listings])
+@dataclass(frozen=True)
+class Choices:
+    """As `Library.add` describes them."""
+
+    category: str | None = None
+    replace: bool = False
+    retire: bool = False
+    allow_private: bool = False
+    refresh: bool = False
 
 
 class Addition:
     """One run of `add`. It commits as it goes, so running it again carries on where it stopped."""
 
-    def __init__(self, folder: Folder, source: Source, category: str | None, replace: bool) -> None:
-        self._folder, self._source, self._category, self._replace = folder, source, category, replace
-        self._skipped, self._outcomes, self._encoded = list(source.skipped), dict[str, str](), 0
+    def __init__(self, folder: Folder, source: Source, choices: Choices, progress: Progress) -> None:
+        self._folder, self._source, self._choices, self._progress = folder, source, choices, progress
+        self._skipped, self._outcomes, self._reader = list(source.skipped), dict[str, str](), PhotoReader(folder)
+        self._listings = list(self._without_repeats())
+        self._stored, self._absent = dict[str, Stored](), list[Stored]()
+        if folder.exists:
+            with folder.reading() as db:
+                self._stored = stored_items(db, [listing.id for listing in self._listings])
+                self._absent = turnover.absentees(db, source, self._stored) if source.is_shop or choices.retire else []
 
-    def run(self, encoder: Callable[[], Encoder], progress: Progress) -> AddReport:
-        listings = list(self._without_repeats())
-        with self._folder.reading() as db:
-            stored = stored_items(db, [listing.id for listing in listings])
-            known, digests = photos.known_photos(db), Digests(photos.known_files(db))
+    def preview(self) -> AddReport:
+        """What `run` would do. Nothing is written or downloaded."""
+        renamed, gone, taken = self._survey()
+        changes = [Change(id, "renamed", f"was {item.id}") for id, item in renamed.items()]
+        for listing, digest in taken:
+            earlier = self._stored.get(listing.id)
+            item = self._updated(listing, earlier, digest, earlier.photo if earlier else -1)
+            self._outcomes[item.id] = outcome = _outcome(earlier, item)
+            if outcome in ("added", "updated"):
+                changes.append(Change(item.id, outcome, fields.differences(earlier, item) if earlier else ""))
+        changes += [Change(item.id, "retired", "") for item in gone]
+        return replace(self._report(len(renamed), len(gone), 0), changes=tuple(changes))
 
-        ready: list[_Ready] = []
+    def run(self, encoder: Callable[[], Encoder]) -> AddReport:
+        files = [photo for listing in self._listings for photo in (listing.photo, *(listing.further or ()))]
+        self._reader.download(files, self._choices.allow_private, self._choices.refresh, self._progress)
+        renamed, gone, taken = self._survey()
         waiting = defaultdict[Treatment, list[Listing]](list)
-        for number, listing in enumerate(listings, 1):
-            progress("Checking photos", number, len(listings))
-            earlier = stored.get(listing.id)
+        with self._folder.writing() as db:
+            photos.remember_files(db, self._reader.learned)
+            for id, item in renamed.items():
+                rename_item(db, item, self._stored[id])
+            for item in stored_items(db, [item.id for item in gone]).values():
+                save_item(db, replace(item, imported={**item.imported, "retired": True}))
+            save_complements(db, self._source.complements, suggested=False)
+            known, ready = photos.known_photos(db), []
+            for listing, digest in taken:
+                treatment = fields.treatment(self._updated(listing, self._stored.get(listing.id), digest, -1))
+                if treatment in known:
+                    ready.append((listing, digest, known[treatment]))
+                else:
+                    waiting[treatment].append(listing)
+            self._save(db, ready)
+
+        def settle(db: Connection, outcomes: Outcomes) -> None:
+            ready = []
+            for treatment, outcome in outcomes.items():
+                for listing in waiting[treatment]:
+                    if isinstance(outcome, int):
+                        ready.append((listing, treatment.digest, outcome))
+                    elif earlier := self._without_photo(listing, outcome):
+                        ready.append((listing, earlier.digest, earlier.photo))
+            self._save(db, ready)
+
+        jobs = {key: self._reader.content(own[0].photo, key.digest) for key, own in waiting.items()}
+        count = encoded(encode(self._folder, encoder, jobs, self._progress, settle)) + self._add_further(encoder)
+        self._reader.clear_downloads(files)
+        return self._report(len(renamed), len(gone), count)
+
+    def _survey(self) -> tuple[dict[str, Stored], list[Stored], list[tuple[Listing, str]]]:
+        """The items to rename and to retire, and the listings to take, each with its photo's digest."""
+        taken = []
+        for number, listing in enumerate(self._listings, 1):
+            self._progress("Checking photos", number, len(self._listings))
+            earlier = self._stored.get(listing.id)
             try:
-                digest = self._digest(listing, earlier, digests)
+                digest = self._digest(listing, earlier)
             except PhotoError as error:
-                ready += self._without_photo(listing, earlier, error)
+                if earlier := self._without_photo(listing, error):
+                    taken.append((replace(listing, photo=None), earlier.digest))
                 continue
-            if earlier and earlier.digest != digest and earlier.source != self._source.name and not self._replace:
+            is_foreign = earlier and earlier.source != self._source.name and not self._choices.replace
+            if earlier and is_foreign and digest not in (earlier.digest, UNSEEN):
                 reason = f"the id {listing.id!r} has another photo, from {earlier.source}; use --prefix or --replace"
                 self._skipped.append(Skipped(listing.where, reason))
-                continue
-            item = self._updated(listing, earlier, digest, photo=-1)
-            treatment = digest, fields.is_swatch(item.imported, item.corrected)
-            if treatment in known:
-                ready.append((listing, digest, known[treatment]))
             else:
-                waiting[treatment].append(listing)
+                taken.append((listing, digest))
+        newcomers = [(listing, digest) for listing, digest in taken if listing.id not in self._stored]
+        shared = Counter(digest for _, digest in taken)
+        renamed = turnover.renamings(self._absent, newcomers, shared) if self._source.is_shop else {}
+        handles = {listing.id: listing.fields.get("handle") for listing, _ in newcomers}
+        for id, item in renamed.items():
+            self._stored[id] = replace(item, id=id, imported={**item.imported, "handle": handles[id]})
+        old_ids = {item.id for item in renamed.values()}
+        absent = [item for item in self._absent if item.id not in old_ids]
+        return renamed, turnover.to_retire(absent, self._source) if self._choices.retire else [], taken
 
-        with self._folder.writing() as db:
-            photos.remember_files(db, digests.learned)
-            self._save(db, ready)
-        if waiting:
-            self._encode(waiting, stored, encoder(), progress)
-        self._add_further([listing for listing in listings if listing.further is not None], encoder, progress)
-        return AddReport(**Counter(self._outcomes.values()), encoded=self._encoded, skipped=tuple(self._skipped))
-
-    def _add_further(self, listings: list[Listing], encoder: Callable[[], Encoder], progress: Progress) -> None:
-        given = {listing.id: listing.further or () for listing in listings if listing.id in self._outcomes}
+    def _add_further(self, encoder: Callable[[], Encoder]) -> int:
+        given = {own.id: own.further for own in self._listings if own.further is not None and own.id in self._outcomes}
         if not given:
-            return
-        found = analyse_further(self._folder, given, encoder, progress)
-        self._encoded += found.encoded
+            return 0
+        found = analyse_further(self._folder, self._reader, given, encoder, self._progress)
         self._skipped += found.skipped
         with self._folder.writing() as db:
             for id, item in stored_items(db, given).items():
-                if (further := tuple(row for row in found.rows[id] if row != item.photo)) != item.further:
+                further = tuple(row for row in found.rows[id] if row != item.photo)
+                if further != item.further and (found.rows[id] or not given[id]):
                     save_item(db, replace(item, further=further))
                     self._outcomes[id] = "updated" if self._outcomes[id] == "unchanged" else self._outcomes[id]
+        return found.encoded
 
     def _without_repeats(self) -> Iterator[Listing]:
         first: dict[str, Listing] = {}
@@ -99,79 +145,53 @@ class Addition:
             if first.setdefault(listing.id, listing) is listing:
                 yield listing
             else:
-                self._skipped.append(
-                    Skipped(listing.where, f"repeats the id {listing.id!r} of {first[listing.id].where}")
-                )
+                reason = f"repeats the id {listing.id!r} of {first[listing.id].where}"
+                self._skipped.append(Skipped(listing.where, reason))
 
-    @staticmethod
-    def _digest(listing: Listing, earlier: Stored | None, digests: Digests) -> str:
+    def _digest(self, listing: Listing, earlier: Stored | None) -> str:
         """A row that names no photo, as in a stock sheet, speaks of the photo that its item has."""
         if listing.photo:
-            return digests.of(listing.photo)
+            return self._reader.digest(listing.photo) if self._reader.can_tell(listing.photo) else UNSEEN
         if earlier and not listing.no_photo:
             return earlier.digest
-        raise PhotoError(listing.no_photo or "no photo; give an image column, or a folder with --images")
+        unknown = f"no item has the id {listing.id!r} yet, and no photo is given for it"
+        raise PhotoError(listing.no_photo or f"{unknown}; give an image column, or a folder with --images")
 
-    def _without_photo(self, listing: Listing, earlier: Stored | None, error: PhotoError) -> list[_Ready]:
-        """List the failure. If the item came from this source, its stock and price still follow."""
-        name = f"{listing.photo.name}: " if listing.photo and listing.fields else ""
-        if earlier and earlier.source == self._source.name:
-            self._skipped.append(Skipped(listing.where, f"{name}{error}; the item keeps its earlier photo"))
-            return [(listing, earlier.digest, earlier.photo)]
-        self._skipped.append(Skipped(listing.where, f"{name}{error}"))
-        return []
+    def _without_photo(self, listing: Listing, error: PhotoError) -> Stored | None:
+        """List the failure. If the item came from this source, it is returned: its stock and price still follow."""
+        earlier, name = (
+            self._stored.get(listing.id),
+            f"{listing.photo.name}: " if listing.photo and listing.fields else "",
+        )
+        kept = earlier if earlier and earlier.source == self._source.name else None
+        self._skipped.append(
+            Skipped(listing.where, f"{name}{error}" + "; the item keeps its earlier photo" * bool(kept))
+        )
+        return kept
 
-    def _encode(
-        self, waiting: dict[Treatment, list[Listing]], stored: dict[str, Stored], encoder: Encoder, progress: Progress
-    ) -> None:
-        from modiste.ingest.analysis import Analyser
-        from modiste.ingest.batches import analyse_all
-
-        def content(treatment: Treatment) -> Content:
-            path = next((listing.photo for listing in waiting[treatment] if listing.photo), None)
-            if path:
-                return partial(read_unchanged, path, treatment[0])
-            return partial(original_or_copy, self._folder, stored[waiting[treatment][0].id])
-
-        analyser, done = Analyser(encoder), 0
-        encoder.prepare(len(waiting))
-        progress("Encoding photos", 0, len(waiting))
-        for batch in analyse_all(analyser, ((treatment, content(treatment)) for treatment in waiting)):
-            ready: list[_Ready] = []
-            analysed = {treatment: outcome for treatment, outcome in batch.items() if isinstance(outcome, Analysis)}
-            for treatment, outcome in batch.items():
-                if isinstance(outcome, PhotoError):
-                    for listing in waiting[treatment]:
-                        ready += self._without_photo(listing, stored.get(listing.id), outcome)
-            with self._folder.writing() as db:
-                rows = photos.store_photos(self._folder, db, analysed.values())
-                for treatment, row in zip(analysed, rows, strict=True):
-                    ready += [(listing, treatment[0], row) for listing in waiting[treatment]]
-                self._save(db, ready)
-            self._encoded += len(analysed)
-            done += len(batch)
-            progress("Encoding photos", done, len(waiting))
-
-    def _save(self, db: Connection, ready: list[_Ready]) -> None:
+    def _save(self, db: Connection, ready: list[tuple[Listing, str, int]]) -> None:
+        """Each listing comes with the digest and the row of its photo."""
         # Read again inside the transaction, so that an edit made during a long run is kept.
         stored = stored_items(db, [listing.id for listing, _, _ in ready])
         for listing, digest, photo in ready:
             earlier = stored.get(listing.id)
-            item = self._updated(listing, earlier, digest, photo)
-            if item != earlier:
+            if (item := self._updated(listing, earlier, digest, photo)) != earlier:
                 save_item(db, item)
-            outcome = (
-                "added"
-                if earlier is None
-                else "unchanged"
-                if replace(item, source=earlier.source) == earlier
-                else "updated"
-            )
-            self._outcomes[item.id] = "still_removed" if item.removed else outcome
+            self._outcomes[item.id] = _outcome(earlier, item)
 
     def _updated(self, listing: Listing, earlier: Stored | None, digest: str, photo: int) -> Stored:
         earlier = earlier or Stored(listing.id, self._source.name, {}, {}, False, photo, digest)
-        imported = fields.imported_fields(earlier.imported, listing, self._category)
+        imported = fields.imported_fields(earlier.imported, listing, self._choices.category)
         corrected = fields.surviving_corrections(earlier.corrected, earlier.imported, imported)
         source = self._source.name if listing.photo else earlier.source
         return Stored(listing.id, source, imported, corrected, earlier.removed, photo, digest, earlier.further)
+
+    def _report(self, renamed: int, retired: int, count: int) -> AddReport:
+        outcomes = Counter(self._outcomes.values())
+        return AddReport(**outcomes, renamed=renamed, retired=retired, encoded=count, skipped=tuple(self._skipped))  # type: ignore[arg-type]
+
+
+def _outcome(earlier: Stored | None, item: Stored) -> str:
+    if earlier is None or item.removed:
+        return "still_removed" if item.removed else "added"
+    return "unchanged" if replace(item, source=earlier.source) == earlier else "updated"

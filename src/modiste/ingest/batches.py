@@ -26,7 +26,7 @@ def analyse_all(analyser: Analyser, jobs: Iterable[tuple[Treatment, Content]]) -
 
     def run(treatment: Treatment, content: Content) -> Analysis | PhotoError:
         try:
-            return analyser.analyse(content(), *treatment)
+            return analyser.analyse(content(), treatment)
         except PhotoError as error:
             return PhotoError(str(error))  # Without the traceback, which would keep the pixels alive.
 

@@ -1,69 +1,145 @@
-"""Photo files, known by their content."""
+"""Photos, known by their content: in files, in zips, and behind links."""
 
 import hashlib
 import os
 import stat
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 
 from modiste.errors import PhotoError
+from modiste.files import write_atomically
+from modiste.progress import Progress
+from modiste.sources.archives import Member, open_archive
+from modiste.sources.listings import Link, PhotoFile
+from modiste.sources.photo_files import is_photo
+from modiste.store import photos
 from modiste.store.folder import Folder
-from modiste.store.items import Stored
-from modiste.store.photos import files_with, read_picture
 
-Content = Callable[[], bytes]
-"""Reads a photo when its turn comes."""
+Content = Callable[[], bytes | Path]
+"""Reads a photo when its turn comes. A very large one is left on the disk."""
 
-MAX_BYTES = 2**30
+MAX_BYTES = 2**31
+HELD_BYTES = 2**26
 SETTLED_NS = 2 * 10**9
 """Clocks on files tick coarsely, so a file changed this recently could change again and keep its stamp."""
+DOWNLOADS_AT_ONCE = 8
 
 
-def read_content(path: Path) -> tuple[bytes, str]:
-    """A photo's bytes and their digest."""
-    _status(path)
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise PhotoError(f"cannot be read: {error.strerror}") from error
+def read_content(photo: Path | Member) -> tuple[bytes | Path, str]:
+    """A photo and its digest. Of any other file, no more than the header is read."""
+    if isinstance(photo, Path):
+        size = _status(photo).st_size
+        try:
+            with photo.open("rb") as file:
+                if not is_photo(photo):
+                    raise PhotoError("not a photo in a format that Modiste reads")
+                if size > HELD_BYTES:
+                    return photo, hashlib.file_digest(file, "sha256").hexdigest()[:32]
+                content = file.read()
+        except OSError as error:
+            raise PhotoError(f"cannot be read: {error.strerror}") from error
+    else:
+        content = photo.read()
     return content, hashlib.sha256(content).hexdigest()[:32]
 
 
-def read_unchanged(path: Path, digest: str) -> bytes:
-    content, found = read_content(path)
-    if found != digest:
-        raise PhotoError("changed while it was being added")
-    return content
-
-
-def original_or_copy(folder: Folder, item: Stored) -> bytes:
-    """An item's photo from where it was last seen, or else the library's working copy."""
+def original_or_copy(folder: Folder, digest: str) -> bytes | Path:
+    """A photo from where it was last seen, or else the library's working copy."""
     with folder.reading() as db:
-        paths, copy = files_with(db, item.digest), read_picture(db, item.photo, "working")
+        paths, copy = photos.files_with(db, digest), photos.working_copy(db, digest)
     for path in paths:
         with suppress(PhotoError):
-            return read_unchanged(path, item.digest)
+            return _unchanged(path, digest)
     return copy
 
 
-class Digests:
-    """Reads only the files that have changed since `known` was noted."""
+class PhotoReader:
+    """Reads only what has changed since the library last saw it.
 
-    def __init__(self, known: Mapping[str, tuple[str, str]]) -> None:
-        self._known = known
+    A download waits in the library's `downloads` folder until it is encoded. From then on the link is known, and
+    is not requested again.
+    """
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._failures = folder, dict[Link, PhotoError]()
+        self._known, self._held = dict[str, tuple[str, str]](), set[str]()
         self.learned: dict[str, tuple[str, str]] = {}
+        if folder.exists:
+            with folder.reading() as db:
+                self._known, self._held = photos.known_files(db), photos.held_digests(db)
 
-    def of(self, path: Path) -> str:
-        status, name = _status(path), os.path.abspath(path)  # noqa: PTH100 (resolving links would cost a call per level)
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+    def can_tell(self, photo: PhotoFile) -> bool:
+        """False of a link that is neither known nor tried."""
+        if not isinstance(photo, Link) or photo in self._failures:
+            return True
+        return self._known.get(_key(photo), ("", ""))[1] in self._held or self._staged(photo).exists()
+
+    def download(
+        self, given: Iterable[PhotoFile | None], allow_private: bool, refresh: bool, progress: Progress
+    ) -> None:
+        links = [
+            photo for photo in dict.fromkeys(given) if isinstance(photo, Link) and (refresh or not self.can_tell(photo))
+        ]
+        if not links:
+            return
+        from modiste.sources.downloads import Downloader
+
+        def fetch(link: Link) -> None:
+            try:
+                write_atomically(self._staged(link), downloader.fetch(link.url))
+            except PhotoError as error:
+                self._failures[link] = PhotoError(str(error))
+
+        with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool, closing(Downloader(allow_private)) as downloader:
+            for done, _ in enumerate(pool.map(fetch, links), 1):
+                progress("Downloading photos", done, len(links))
+
+    def digest(self, photo: PhotoFile) -> str:
+        if isinstance(photo, Link):
+            if photo in self._failures:
+                raise self._failures[photo]
+            if self._staged(photo).exists():
+                self.learned[_key(photo)] = "", read_content(self._staged(photo))[1]
+            return (self.learned.get(_key(photo)) or self._known[_key(photo)])[1]
+        if isinstance(photo, Member):
+            entry = open_archive(photo.archive).getinfo(photo.path)
+            stamp, settled = f"{entry.file_size} {entry.CRC}", True
+        else:
+            status = _status(photo)
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+            settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > SETTLED_NS
+        name = os.path.abspath(str(photo))  # noqa: PTH100 (resolving links would cost a call per level)
         if (known := self._known.get(name)) and known[0] == stamp:
             return known[1]
-        digest = read_content(path)[1]
-        settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > SETTLED_NS
-        self.learned[name] = stamp if settled else "", digest
-        return digest
+        self.learned[name] = stamp if settled else "", read_content(photo)[1]
+        return self.learned[name][1]
+
+    def content(self, photo: PhotoFile | None, digest: str) -> Content:
+        if isinstance(photo, Link):
+            photo = self._staged(photo) if self._staged(photo).exists() else None
+        return lambda: _unchanged(photo, digest) if photo else original_or_copy(self._folder, digest)
+
+    def clear_downloads(self, given: Iterable[PhotoFile | None]) -> None:
+        for link in (photo for photo in given if isinstance(photo, Link)):
+            self._staged(link).unlink(missing_ok=True)
+
+    def _staged(self, link: Link) -> Path:
+        return self._folder.path / "downloads" / _key(link)
+
+
+def _key(link: Link) -> str:
+    """Not the link itself, which may hold a password."""
+    return "link-" + hashlib.sha256(link.url.encode(errors="replace")).hexdigest()[:32]
+
+
+def _unchanged(photo: Path | Member, digest: str) -> bytes | Path:
+    content, found = read_content(photo)
+    if found != digest:
+        raise PhotoError("changed while it was being added")
+    return content
 
 
 def _status(path: Path) -> os.stat_result:
@@ -74,5 +150,5 @@ def _status(path: Path) -> os.stat_result:
     if not stat.S_ISREG(status.st_mode):
         raise PhotoError("not a file")
     if status.st_size > MAX_BYTES:
-        raise PhotoError("larger than 1 GiB")
+        raise PhotoError("larger than 2 GiB")
     return status

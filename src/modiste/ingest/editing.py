@@ -2,16 +2,24 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
 from modiste.encoders.encoder import Encoder
-from modiste.errors import InputError
+from modiste.errors import InputError, PhotoError
 from modiste.ingest import fields
-from modiste.ingest.contents import original_or_copy
+from modiste.ingest.contents import PhotoReader, original_or_copy, read_content
+from modiste.ingest.encoding import encode
+from modiste.ingest.further import analyse_further
+from modiste.progress import silent
 from modiste.store import photos
 from modiste.store.folder import Folder
-from modiste.store.items import Stored, detach_photos, save_item, stored_items, unknown_item
+from modiste.store.items import Stored, choose_photo, detach_photos, photo_rows, save_item, stored_items, unknown_item
+
+PICTURES = ("photo", "mask", "photos")
+"""What can be reset beside the fields: the choice of a main photo or of its mask, and the photos given by hand."""
 
 
 def edit(
@@ -21,10 +29,8 @@ def edit(
     reset: Collection[str],
     encoder: Callable[[], Encoder],
 ) -> None:
-    """Change all of the items or none. One that becomes a fabric, or stops being one, gets a new mask."""
-    if not changes and not reset:
-        raise InputError(f"Say what to change: {', '.join(fields.EDITABLE)}.")
-    fields.check_editable(*(name for name in reset if name != "photos"))
+    """Change all of the items or none. A new category can mean another part of the photo, and so a new mask."""
+    fields.check_editable(*(name for name in reset if name not in PICTURES))
     forgotten = {name for group in fields.LINKED if set(group) & set(reset) for name in group} | set(reset)
 
     def corrected(item: Stored) -> Stored:
@@ -33,21 +39,48 @@ def edit(
 
     with folder.reading() as db:
         planned, known = [corrected(item) for item in _find(db, ids, removed_too=False)], photos.known_photos(db)
-    treatments = {item.id: (item.digest, fields.is_swatch(item.imported, item.corrected)) for item in planned}
-    analyses = {}
-    if unseen := [item for item in planned if treatments[item.id] not in known]:
-        from modiste.ingest.analysis import Analyser
-
-        analyser = Analyser(encoder())
-        analyses = {treatments[i.id]: analyser.analyse(original_or_copy(folder, i), *treatments[i.id]) for i in unseen}
-
+    unseen = {key for key in map(fields.treatment, planned) if key not in known}
+    jobs = {key: partial(original_or_copy, folder, key.digest) for key in unseen}
+    known |= {key: row for key, row in encode(folder, encoder, jobs, silent).items() if isinstance(row, int)}
     with folder.writing() as db:
-        known.update(zip(analyses, photos.store_photos(folder, db, analyses.values()), strict=True))
         for item in map(corrected, _find(db, ids, removed_too=False)):
             if "photos" in reset:
                 detach_photos(db, item.id)
-            same_photo = item.digest == treatments[item.id][0]
-            save_item(db, replace(item, photo=known[treatments[item.id]]) if same_photo else item)
+            if "photo" in reset or "mask" in reset:
+                choose_photo(db, item.id, None)
+            save_item(db, replace(item, photo=known.get(fields.treatment(item), item.photo)))
+
+
+def set_main_photo(folder: Folder, id: str, photo: int | Path, encoder: Callable[[], Encoder]) -> None:
+    """One of the item's own, counted from 1 as `items` lists them, or a file."""
+    with folder.reading() as db:
+        _find(db, [id], removed_too=False)
+        rows = photo_rows(db, id)
+    if isinstance(photo, Path):
+        found = analyse_further(folder, PhotoReader(folder), {id: [photo]}, encoder, silent)
+        if found.skipped:
+            raise PhotoError(f"{photo}: {found.skipped[0].reason}.")
+        rows, photo = found.rows[id], 1
+    if not 1 <= photo <= len(rows):
+        raise InputError(f"{id} has photos 1 to {len(rows)}, and no photo {photo}.")
+    with folder.writing() as db:
+        choose_photo(db, id, rows[photo - 1])
+
+
+def set_mask(folder: Folder, id: str, mask: Path, encoder: Callable[[], Encoder]) -> None:
+    from modiste.ingest.analysis import Analyser
+
+    with folder.reading() as db:
+        _find(db, [id], removed_too=False)
+        digest = photos.digest_of(db, photo_rows(db, id)[0])
+    try:
+        drawn, name = read_content(mask)
+        treatment = photos.Treatment(digest, f"mask-{name[:12]}")
+        analysis = Analyser(encoder()).analyse(original_or_copy(folder, digest), treatment, drawn)
+    except PhotoError as error:
+        raise PhotoError(f"{mask}: {error}.") from error
+    with folder.writing() as db:
+        choose_photo(db, id, photos.store_photos(folder, db, [analysis])[0])
 
 
 def set_removed(folder: Folder, ids: Sequence[str], removed: bool) -> int:

@@ -1,19 +1,35 @@
 """How a source's words and a user's corrections become an item's fields."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from modiste.errors import InputError
-from modiste.language.garments import parse_category, recognise
+from modiste.language.colours import find_colour
+from modiste.language.garments import GarmentType, parse_category, recognise
 from modiste.records import Audience, Category
 from modiste.sources.listings import Listing
 from modiste.sources.values import read_audience
+from modiste.store.items import Stored
+from modiste.store.photos import REGIONS, Treatment
 
-EDITABLE = ("category", "type", "title", "caption", "price", "stock", "in_stock", "audience", "product", "style")
+EDITABLE = (
+    "category",
+    "type",
+    "title",
+    "caption",
+    "price",
+    "stock",
+    "in_stock",
+    "published",
+    "audience",
+    "product",
+    "style",
+)
 LINKED = (("category", "type"), ("stock", "in_stock"))
 """A correction to one of a pair may imply the other, so the two are reset together."""
-FOLLOW_THE_SOURCE = (("price",), ("stock", "in_stock"))
+FOLLOW_THE_SOURCE = (("price",), ("stock", "in_stock"), ("published",))
 """A correction to one of these groups lasts until the source says something new about it."""
 
 
@@ -21,9 +37,7 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
     """`earlier`, updated with what the listing speaks of. `category` stands in where it names none."""
     said = dict(listing.fields)
     word = said.get("category")
-    folders = (name for name in listing.folders if name.casefold() not in ("other", "others"))  # A pile, not a verdict.
-    hints = filter(None, (word, said.get("type"), category, *folders))
-    hint, kind = next(((hint, kind) for hint in hints if (kind := recognise(hint))), (None, None))
+    hint, kind = _kind(listing, category)
     if kind or "category" in said:
         said["category"] = kind and kind.category
     if not said.get("type") and (kind or word):
@@ -34,7 +48,8 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
         elif _contradicts(earlier.get("type"), said["category"]):
             said["type"] = None
     said["columns"] = _present({**earlier.get("columns", {}), **said.get("columns", {})}) or None
-    return _present({**earlier, **said})
+    merged = {**earlier, **said} | ({"retired": None} if listing.photo else {})
+    return _present(merged | ({"in_stock": True} if merged.get("backorder") else {}))
 
 
 def surviving_corrections(
@@ -71,10 +86,32 @@ def check_editable(*names: str) -> None:
             raise InputError(f"{name!r} is not a field that can be edited. Choose from {', '.join(EDITABLE)}.")
 
 
-def is_swatch(imported: Mapping[str, Any], corrected: Mapping[str, Any]) -> bool | None:
-    """None when nothing says, and the photo must."""
-    category = {**imported, **corrected}.get("category")
-    return None if category is None else category == Category.FABRIC
+def treatment(item: Stored) -> Treatment:
+    """A colourway that is shown by another's photo takes its colours from its name."""
+    known = {**item.imported, **item.corrected}
+    dyes, name = [], known.get("colour", "") if known.get("borrowed_photo") else ""
+    for part in re.split(r"[/&,+]| and ", name):
+        dyes += [found.name] if (found := find_colour(part)) else []
+    return Treatment(
+        item.digest, known.get("category") and REGIONS[known["category"]], ",".join(list(dict.fromkeys(dyes))[:3])
+    )
+
+
+def differences(before: Stored, after: Stored) -> str:
+    old, new = ({**item.imported.get("columns", {}), **item.imported, "columns": None} for item in (before, after))
+    changed = [
+        f"{name} {old.get(name)} to {new.get(name)}" for name in {**old, **new} if old.get(name) != new.get(name)
+    ]
+    return "; ".join(changed + ["another photo"] * (before.digest != after.digest)).replace("None", "blank")
+
+
+def _kind(listing: Listing, category: str | None) -> tuple[str | None, GarmentType | None]:
+    """The first word that names a kind. A shop's "Accessories" gives way to a title that says "cap"."""
+    others = (name for name in listing.hints if name.casefold() not in ("other", "others"))  # A pile, not a verdict.
+    hints = filter(None, (listing.fields.get("category"), listing.fields.get("type"), category, *others))
+    found = [(hint, kind) for hint in hints if (kind := recognise(hint))]
+    is_vague = "published" in listing.fields and len(found) > 1 and found[0][1].name == Category.ACCESSORY
+    return found[is_vague] if found else (None, None)
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -85,14 +122,13 @@ def _checked(name: str, value: Any) -> Any:
             return audience
         case "price", int() | float() if 0 <= value < math.inf:
             return float(value)
-        case ("stock", int()) | ("in_stock", bool()):
+        case ("stock", int()) | ("in_stock" | "published", bool()):
             return value
         case "type" | "title" | "caption" | "product" | "style", str():
             return value.strip() or None
     wanted = {"audience": f"one of {', '.join(Audience)}", "price": "a number, 0 or more", "stock": "a whole number"}
-    raise InputError(
-        f"The {name} must be {wanted.get(name, 'true or false' if name == 'in_stock' else 'text')}, not {value!r}."
-    )
+    wanted |= dict.fromkeys(("in_stock", "published"), "true or false")
+    raise InputError(f"The {name} must be {wanted.get(name, 'text')}, not {value!r}.")
 
 
 def _contradicts(type: str | None, category: Category | None) -> bool:

@@ -10,6 +10,19 @@ from modiste.records import Category
 TEMPLATES = ("a photo of a {}", "{}")
 EVEN_IS_FABRIC = 9.0
 """What a surface that fills the frame adds to the log-odds of fabric."""
+PEOPLE = (
+    "a man wearing clothes",
+    "a woman wearing clothes",
+    "a fashion model posing",
+    "the legs of a person wearing trousers",
+    "a person",
+)
+THINGS = (
+    *("a garment laid flat", "a product photo of a garment with no person", "clothes on a hanger"),
+    *("a pair of trousers", "a product on a plain background"),
+)
+PERSON_FROM = -1.6
+"""In log-odds of the one list against the other."""
 
 Guesses = dict[Category, tuple[str, float]]
 """For each category, likeliest first: the likeliest type within it, and the category's probability."""
@@ -23,6 +36,11 @@ class Guesser:
         self._types = list(dict.fromkeys(kind for kind, _ in looks))
         self._type_of_look = np.array([self._types.index(kind) for kind, _ in looks])
         self._is_fabric = np.array([kind.category is Category.FABRIC for kind, _ in looks])
+        people, things = (encoder.read_prompts(prompts).mean(axis=0) for prompts in (PEOPLE, THINGS))
+        self._towards_people = encoder.spec.logit_scale * (people - things)
+
+    def shows_a_person(self, vector: Floats) -> bool:
+        return bool(vector @ self._towards_people > PERSON_FROM)
 
     def guess(self, vector: Floats, evenness: float) -> Guesses:
         """`evenness` is from `masks.evenness`: a swatch printed with rings is not a ring."""

@@ -12,7 +12,7 @@ from modiste.records import Category
 _WORD = re.compile(r"[^\W\d_]+")
 _LEVELS = re.compile(r"[>»]")
 _ALTERNATIVES = re.compile(r"[&+,/;]|\band\b")
-_ONLY_PLURAL = ("shorts", "flats", "slides", "tights", "briefs", "goods", "overalls", "glasses", "dungarees")
+_ONLY_PLURAL = ("shorts", "flats", "slides", "tights", "briefs", "goods", "overalls", "glasses", "dungarees", "knits")
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from modiste.library.evaluating import Evaluating
 from modiste.library.fabrics import Fabrics
+from modiste.library.keeping import Keeping
 from modiste.library.lexicons import lexicon
 from modiste.library.stock import StrPath
 
 __all__ = ["Library", "StrPath", "lexicon"]
 
 
-class Library(Fabrics, Evaluating):
+class Library(Fabrics, Evaluating, Keeping):
     """A folder of garment and fabric photos that can be searched and made into outfits.
 
     `path` defaults to `$MODISTE_LIBRARY`, else `./modiste-library`; the first `add` creates it. `model` is the

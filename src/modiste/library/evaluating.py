@@ -29,10 +29,12 @@ class Evaluating(Styling):
         With no file, it asks about a `holdout` share of the stored outfits. `tasks` picks from `outfits`, `recall`,
         `negation`, `captions` and `invariance`; the last needs no file.
         """
+        from modiste.sources.questions import are_questions
+
         paths, chosen = [Path(path).expanduser() for path in many(questions)], [task.casefold() for task in many(tasks)]
         if unknown := [task for task in chosen if task not in TASKS]:
             raise InputError(f"{unknown[0]!r} is not a task. Choose from {', '.join(TASKS)}.")
-        tables = [path for path in paths if path.suffix.lower() in (".csv", ".tsv", ".txt")]
+        tables = [path for path in paths if not are_questions(path)]
         chosen = list(dict.fromkeys(chosen or (TASKS[1:] if tables else TASKS[:1])))
         if chosen == ["outfits"]:
             from modiste.evaluation.comparison import compare

@@ -1,7 +1,7 @@
 """Searching, describing, tuning and draping."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -98,6 +98,7 @@ class Fabrics(Stock):
         self,
         descriptions: Descriptions,
         *,
+        columns: Mapping[str, str] | None = None,
         deep: bool = False,
         model: StrPath | bool = False,
         minutes: float | None = None,
@@ -115,7 +116,7 @@ class Fabrics(Stock):
             raise InputError("--deep tunes search, and --model a generative model. Run them one at a time.")
         if minutes is not None and not ((deep or model) and 0 < minutes < 1e6):
             raise InputError("--minutes is a time above 0, for --deep or --model.")
-        (written, unread), minutes = gathered(descriptions, need_items=True), minutes or DEFAULT_MINUTES
+        (written, unread), minutes = gathered(descriptions, True, columns), minutes or DEFAULT_MINUTES
         _ = self._catalogue  # Refuses a missing library before a lock is made in its place.
         with tuner.tuning(self._folder):
             if model:
@@ -181,7 +182,9 @@ class Fabrics(Stock):
         return [items[name] if isinstance(own := found[name], int) else Outsider(name, own) for name in names]
 
 
-def gathered(sources: Descriptions, need_items: bool) -> tuple[list[Description], list[Skipped]]:
+def gathered(
+    sources: Descriptions, need_items: bool, columns: Mapping[str, str] | None = None
+) -> tuple[list[Description], list[Skipped]]:
     from modiste.sources.descriptions import read_descriptions
 
     found, skipped = list[Description](), list[Skipped]()
@@ -189,7 +192,7 @@ def gathered(sources: Descriptions, need_items: bool) -> tuple[list[Description]
         own, unread = (
             ([source], [])
             if isinstance(source, Description)
-            else read_descriptions(Path(source).expanduser(), need_items)
+            else read_descriptions(Path(source).expanduser(), need_items, columns)
         )
         found += own
         skipped += unread

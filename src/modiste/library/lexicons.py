@@ -1,6 +1,7 @@
 """Analysing a corpus of descriptions, which needs no library."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from modiste.records import Lexicon
 def lexicon(
     descriptions: Descriptions,
     *,
+    columns: Mapping[str, str] | None = None,
     out: StrPath | None = None,
     vectors: StrPath = DEFAULT_WORD_MODEL,
     vocabulary: StrPath | None = None,
@@ -33,7 +35,7 @@ def lexicon(
     if threshold is not None and not -1 <= threshold <= 1:
         raise InputError(f"The threshold is a cosine, from -1 to 1, not {threshold}.")
     words = read_vocabulary(Path(vocabulary).expanduser() if vocabulary else None)
-    written, skipped = gathered(descriptions, need_items=False)
+    written, skipped = gathered(descriptions, False, columns)
     path = Path(vectors).expanduser()
     source = path if path.exists() or path.suffix.lower() in (".txt", ".gz", ".vec") else os.fspath(vectors)
 

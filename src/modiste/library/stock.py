@@ -4,22 +4,21 @@ Methods import what they alone need, since a command's start-up is most of its t
 """
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modiste.encoders.encoder import Encoder
 from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
-from modiste.errors import LibraryError, PhotoError
+from modiste.errors import InputError, LibraryError, PhotoError
 from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
 from modiste.records import AddReport, Item
 from modiste.store.catalogue import Catalogue, position_of, read_catalogue
 from modiste.store.folder import Folder
 from modiste.store.items import read_items
-from modiste.store.photos import Analysis, Picture, read_picture
+from modiste.store.photos import Analysis, Picture, Treatment, read_picture
 from modiste.store.tunings import current_tuning
 
 if TYPE_CHECKING:
@@ -40,6 +39,7 @@ class Stock:
         self._folder = Folder(self.path)
         self._model = os.fspath(model) if model else None
         self._last_catalogue: Catalogue | None = None
+        self._encoders: dict[Checkpoint, Encoder] = {}
         self._last_tuned: tuple[object, Tuned] | None = None
 
     def __repr__(self) -> str:
@@ -51,29 +51,47 @@ class Stock:
         *,
         images: StrPath | None = None,
         category: str | None = None,
+        columns: Mapping[str, str] | None = None,
         prefix: str = "",
         replace: bool = False,
         to: str | None = None,
+        retire: bool = False,
+        dry_run: bool = False,
+        allow_private: bool = False,
+        refresh: bool = False,
         progress: Progress = silent,
     ) -> AddReport:
-        """Add or update items from a photo, a folder, or a table with `id` and `image` columns.
+        """Add or update items from a photo, a folder, a zip, a table, a shop's export or a research data set.
 
-        `images` is a folder in which to find a table's photos by file name or id. `category` goes to every
-        item whose table gives it none. An id that has another photo from another source is skipped, unless
-        it is given a `prefix` or `replace` is set. With `to`, the photos are more photos of that item.
+        `images` is a folder in which to find a table's photos by file name or id; without it, links are downloaded,
+        once unless `refresh`, and from private addresses only with `allow_private`. `columns` gives your own heading
+        for a field. `category` goes to every item whose table gives it none. An id that has another photo from another
+        source is skipped, unless it is given a `prefix` or `replace` is set. With `to`, the photos are more photos of
+        that item. `retire` takes this source's other items to be gone, and `dry_run` only lists what would change.
         """
-        from modiste.ingest.adding import Addition, read_source
+        from modiste.ingest.adding import Addition, Choices
+        from modiste.ingest.further import attach
+        from modiste.sources.recognition import read_source
 
         if category is not None:
             parse_category(category)
-        listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix)
+        if to is not None and (dry_run or retire):
+            raise InputError("--to cannot be used with --dry-run or --retire.")
+        listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix, columns)
+        choices = Choices(category, replace, retire, allow_private, refresh)
+        if dry_run:
+            return Addition(self._folder, listed, choices, progress).preview()
         if to is not None:
-            from modiste.ingest.further import attach
-
-            report = attach(self._folder, to, listed, lambda: self._encoder, progress)
-        else:
-            self._open_or_create()
-            report = Addition(self._folder, listed, category, replace).run(lambda: self._encoder, progress)
+            self._position(to)
+        if self._model or not self._folder.exists:
+            _ = self._encoder  # Refuses a missing or another model before anything changes.
+        with self._folder.job("add"):
+            if not self._folder.exists:
+                self._folder.create(model=asdict(self._encoder.spec.checkpoint))
+            if to is None:
+                report = Addition(self._folder, listed, choices, progress).run(lambda: self._encoder)
+            else:
+                report = attach(self._folder, to, listed, lambda: self._encoder, progress)
         if report.encoded:
             self._tuned.get_ready(progress)
         return report
@@ -89,15 +107,36 @@ class Stock:
         """Whether an item has this id."""
         return self._folder.exists and id in self._catalogue.positions
 
-    def edit(self, ids: str | Sequence[str], *, reset: str | Collection[str] = (), **changes: Any) -> list[Item]:
-        """Correct category, type, title, caption, price, stock, in_stock, audience, product or style.
+    def edit(
+        self,
+        ids: str | Sequence[str],
+        *,
+        reset: str | Collection[str] = (),
+        photo: StrPath | int | None = None,
+        mask: StrPath | None = None,
+        **changes: Any,
+    ) -> list[Item]:
+        """Correct category, type, title, caption, price, stock, in_stock, published, audience, product or style.
 
-        None makes a field unknown. `reset` names corrections to drop, so that the imported values show again;
-        `photos` drops those given with `add(to=...)`.
+        None makes a field unknown. `photo` chooses the main one: a file, or a number from 1 among the item's own.
+        `mask` is a picture of that photo's shape, white or opaque on the item. `reset` names corrections to drop,
+        so that the imported values show again; `photos` drops those given with `add(to=...)`.
         """
-        from modiste.ingest.editing import edit
+        from modiste.ingest import editing
+        from modiste.ingest.fields import EDITABLE
 
-        edit(self._folder, many(ids), changes, many(reset), lambda: self._encoder)
+        named, encoder = many(ids), lambda: self._encoder
+        if not (changes or reset or photo is not None or mask):
+            raise InputError(f"Say what to change: {', '.join(EDITABLE)}, photo or mask.")
+        if (photo is not None or mask) and len(named) != 1:
+            raise InputError("A photo or a mask belongs to one item. Give one id.")
+        editing.edit(self._folder, named, changes, many(reset), encoder)
+        if photo is not None:
+            editing.set_main_photo(
+                self._folder, named[0], photo if isinstance(photo, int) else Path(photo).expanduser(), encoder
+            )
+        if mask:
+            editing.set_mask(self._folder, named[0], Path(mask).expanduser(), encoder)
         return self.items(ids)
 
     def remove(self, ids: str | Sequence[str], *, undo: bool = False) -> int:
@@ -133,12 +172,6 @@ class Stock:
                 read_items(db, [name])[0], read_picture(db, row, "working"), read_picture(db, row, "mask")
             )
 
-    def _open_or_create(self) -> None:
-        if not self._folder.exists:
-            self._folder.create(model=asdict(self._encoder.spec.checkpoint))
-        elif self._model:
-            _ = self._encoder  # Refuses another model before anything changes.
-
     def _position(self, id: str) -> int:
         return position_of(self._folder, self._catalogue, id)
 
@@ -150,7 +183,8 @@ class Stock:
         from modiste.ingest.contents import read_content
 
         try:
-            return Analyser(self._encoder).analyse(*read_content(Path(name).expanduser()), swatch=None)
+            content, digest = read_content(Path(name).expanduser())
+            return Analyser(self._encoder).analyse(content, Treatment(digest, None))
         except PhotoError as error:
             raise PhotoError(f"{name}: {error}.") from error
 
@@ -173,17 +207,23 @@ class Stock:
             )
         return self._last_tuned[1]
 
-    @cached_property
+    @property
     def _encoder(self) -> Encoder:
-        if not self._folder.exists:
-            return Encoder(Checkpoint(self._model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL))
-        own = Checkpoint(**self._folder.setting("model"))
-        encoder = Encoder(Checkpoint(self._model) if self._model and self._model != own.name else own)
-        if encoder.spec.checkpoint.fingerprint != own.fingerprint:
+        own = Checkpoint(**self._folder.setting("model")) if self._folder.exists else None
+        wanted = (
+            own
+            if own and self._model in (None, own.name)
+            else Checkpoint(self._model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL)
+        )
+        if wanted not in self._encoders:
+            encoder = Encoder(wanted)
+            self._encoders = {wanted: encoder, encoder.spec.checkpoint: encoder}
+        if own and self._encoders[wanted].spec.checkpoint.fingerprint != own.fingerprint:
             raise LibraryError(
-                f"This library's vectors come from {own.name}. To use {self._model}, start another library."
+                f"This library's vectors come from {own.name}. To use {self._model}, start another library, "
+                "or switch this one with `modiste check --model`."
             )
-        return encoder
+        return self._encoders[wanted]
 
 
 def many(values: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -47,12 +47,13 @@ class Styling(Stock):
         *,
         method: str = "default",
         update: bool = False,
+        columns: Mapping[str, str] | None = None,
         minutes: float | None = None,
         taste: StrPath | None = None,
         seed: int = 0,
         progress: Progress = silent,
     ) -> LearnReport:
-        """Store outfits, from a table with `outfit` and `item` columns or JSON Lines, and learn from all stored.
+        """Store outfits, from a table, Polyvore's files or a folder of folders, and learn from all stored.
 
         With `update` they are a new period, and older ones fade. `minutes` is all the training that the paper's
         networks are to have had. `taste` takes up what another library wrote with `export`.
@@ -72,7 +73,9 @@ class Styling(Stock):
             if outfits is None:
                 return borrowed
         source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits
-        added, skipped = (0, []) if source is None else import_outfits(self._folder, self._catalogue, source, update)
+        added, skipped = (
+            (0, []) if source is None else import_outfits(self._folder, self._catalogue, source, update, columns)
+        )
         return replace(
             learning.learn(self._shelf, chosen, seed, minutes, progress), added=added, skipped=tuple(skipped)
         )
@@ -95,12 +98,6 @@ class Styling(Stock):
             unlearn(self._shelf, progress)
         with self._folder.reading() as db:
             return stored.read_batches(db)
-
-    def export(self, *, taste: StrPath) -> None:
-        """Write what the default method has learned to a file that another library's `learn` can take up."""
-        from modiste.outfits.learning import export_taste
-
-        export_taste(self._shelf, Path(taste).expanduser())
 
     def score(self, items: Sequence[StrPath], *, method: str = "default") -> Look:
         """Score and explain two or more items as one look. A photo's path may stand for an id."""

@@ -1,27 +1,36 @@
 """Checking outfits against the catalogue, and storing them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from modiste.errors import InputError
+from modiste.errors import InputError, PhotoError
+from modiste.ingest.contents import PhotoReader
 from modiste.records import Outfit, Skipped, Verdict
-from modiste.sources.folders import readable
+from modiste.sources.datasets import polyvore
+from modiste.sources.folders import photos_under, readable, without_extension
 from modiste.sources.outfits import Placed, read_outfit_file
+from modiste.sources.tables import Columns
 from modiste.sources.values import date_reader
 from modiste.store.catalogue import Catalogue
 from modiste.store.folder import Folder
+from modiste.store.items import stored_items
 from modiste.store.outfits import store_outfits
 
 MAX_PIECES = 30
 
 
 def import_outfits(
-    folder: Folder, catalogue: Catalogue, source: Path | Iterable[Outfit], new_period: bool
+    folder: Folder,
+    catalogue: Catalogue,
+    source: Path | Iterable[Outfit],
+    new_period: bool,
+    columns: Columns | None = None,
 ) -> tuple[int, list[Skipped]]:
     """How many outfits were new, and what was left out. Unknown ids are kept, and count once they are added."""
     if isinstance(source, Path):
-        (placed, skipped), name = read_outfit_file(source), readable(source.resolve())
+        (placed, skipped), name = _read(folder, catalogue, source, columns), readable(source.resolve())
     else:
         placed, skipped, name = [_placed(outfit, number) for number, outfit in enumerate(source, 1)], [], "Python"
     kept = []
@@ -39,6 +48,39 @@ def import_outfits(
         raise InputError(f"None of the outfits given holds two of this library's items{cause}.")
     with folder.writing() as db:
         return store_outfits(db, kept, name, new_period), skipped
+
+
+def _read(
+    folder: Folder, catalogue: Catalogue, path: Path, columns: Columns | None
+) -> tuple[list[Placed], list[Skipped]]:
+    if not path.is_dir():
+        return read_outfit_file(path, columns)
+    if not (splits := polyvore.split_files(path)):
+        return _from_folders(folder, catalogue, path)
+    if not splits[0].name.startswith("train"):
+        raise InputError(
+            f"{path} has no training outfits. To learn from another split, name its file: {splits[0].name}."
+        )
+    return read_outfit_file(splits[0])
+
+
+def _from_folders(folder: Folder, catalogue: Catalogue, path: Path) -> tuple[list[Placed], list[Skipped]]:
+    """Each subfolder is an outfit. A photo stands for the item that has its path, its name or its content."""
+    (found, skipped), reader, looks = photos_under(path), PhotoReader(folder), defaultdict[str, dict[str, str]](dict)
+    with folder.reading() as db:
+        owners = {item.digest: item.id for item in reversed(stored_items(db, catalogue.ids.tolist()).values())}
+    for relative, photo in found.items():
+        names = [without_extension(relative), without_extension(PurePath(relative.name))]
+        try:
+            id = next((name for name in names if name in catalogue.positions), None) or owners.get(reader.digest(photo))
+            if id is None or len(relative.parts) == 1:
+                raise PhotoError(
+                    "in no outfit's folder" if id else "not in the library; `modiste add` this folder first"
+                )
+            looks[readable(relative.parent.as_posix())].setdefault(id, readable(photo))
+        except PhotoError as error:
+            skipped.append(Skipped(readable(photo), str(error)))
+    return [Placed(Outfit(tuple(places), name), tuple(places.values())) for name, places in looks.items()], skipped
 
 
 def _placed(outfit: Outfit, number: int) -> Placed:

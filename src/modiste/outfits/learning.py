@@ -1,14 +1,13 @@
 """From stored outfits to lessons."""
 
 import logging
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from modiste.errors import InputError, NotLearnedError
-from modiste.files import alone
 from modiste.outfits.history import History
 from modiste.outfits.learned_taste import LearnedTaste
 from modiste.outfits.lessons import InstinctLesson, L, LearnedLesson, PaperLesson, Shelf
@@ -32,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def learn(shelf: Shelf, method: Method, seed: int, minutes: float | None, progress: Progress) -> LearnReport:
     """Bring a method's lesson up to date with the stored outfits."""
-    with _alone(shelf):
+    with shelf.folder.job("learn"):
         if (history := _history(shelf)) is None:
             raise InputError(
                 "There are no outfits to learn from. Give `modiste learn` a table with `outfit` and `item` columns, "
@@ -45,7 +44,7 @@ def learn(shelf: Shelf, method: Method, seed: int, minutes: float | None, progre
 
 def unlearn(shelf: Shelf, progress: Progress) -> None:
     """After outfits are taken out, learn again whatever had been learned from them."""
-    with _alone(shelf):
+    with shelf.folder.job("learn"):
         history = _history(shelf)
         for name in ("default", "paper"):
             if history is None:
@@ -72,7 +71,7 @@ def borrow_taste(shelf: Shelf, path: Path) -> LearnReport:
         )
     except (DamagedBundleError, ValueError, IndexError):
         raise InputError(f"{path} is not a taste written by `modiste export --taste`.") from None
-    with _alone(shelf):
+    with shelf.folder.job("learn"):
         shelf.save("borrowed", lesson)
     return LearnReport(0, lesson.outfits, len(lesson.taste.graph.wears), trained=True)
 
@@ -164,7 +163,3 @@ def _readable(shelf: Shelf, name: str, kind: type[L]) -> L | None:
     with suppress(NotLearnedError):
         return shelf.load(name, kind)
     return None
-
-
-def _alone(shelf: Shelf) -> AbstractContextManager[None]:
-    return alone(shelf.folder.path / "learning.lock", "learn")

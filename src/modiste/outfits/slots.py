@@ -58,6 +58,7 @@ class Planner:
         standing = [
             Condition(self.wearable, "is underwear or the like"),
             Condition(self.catalogue.in_stock, "is out of stock"),
+            Condition(self.catalogue.published, "is not published"),
         ]
         self.conditions = [*standing, *self.conditions]
         self.available: Flags = np.logical_and.reduce([condition.met for condition in self.conditions])

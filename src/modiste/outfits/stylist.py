@@ -23,11 +23,11 @@ from modiste.outfits.wishes import Granter, Wish
 from modiste.partition.attributes import CATEGORIES
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
-from modiste.records import Item, Look, Method, Outfit, Unscored
+from modiste.records import Item, Look, Method, Outfit, Unscored, Verdict
 from modiste.search.tuned import Tuned
 from modiste.store.catalogue import position_of
 from modiste.store.items import read_items
-from modiste.store.outfits import outfits_by_id, rejected_looks
+from modiste.store.outfits import judged_looks, outfits_by_id
 from modiste.store.photos import Analysis
 
 MAX_LOOKS = 1000
@@ -129,6 +129,27 @@ class Stylist:
                     (replace(self._marked(next(looks)), around=id) for _ in own), key=lambda look: -look.score
                 )
 
+    def restocked(self, outfits: Sequence[Sequence[str] | InputError]) -> list[Look | Unscored]:
+        """Each look as it can be bought today: a piece that cannot gives way to the best of its kind."""
+        planner, catalogue = self._planner(Brief()), self._catalogue
+
+        def mended(ids: Sequence[str]) -> list[str]:
+            rows = [self.position(id) for id in ids]
+            for place, row in enumerate(rows):
+                if not (catalogue.in_stock[row] and catalogue.published[row]):
+                    if not len(pool := self._alternatives(self.judge, planner, None, rows, row)) or len(rows) < 2:
+                        raise InputError(f"{ids[place]} cannot be bought, and nothing can take its place.")
+                    rows[place] = int(pool[self.scorer.completions(rows[:place] + rows[place + 1 :], pool).argmax()])
+            return catalogue.ids[rows].tolist()
+
+        lists: list[Sequence[str] | InputError] = []
+        for ids in outfits:
+            try:
+                lists.append(ids if isinstance(ids, InputError) else mended(ids))
+            except InputError as error:
+                lists.append(error)
+        return self.score(lists, self.position, explain=False)
+
     def _planner(self, brief: Brief) -> Planner:
         conditions = [exclusion(word, self._catalogue, self._granter) for word in brief.without]
         conditions += [column_filter(text, self.items) for text in brief.where]
@@ -149,7 +170,9 @@ class Stylist:
         positions = self._catalogue.positions
         with self._shelf.folder.reading() as db:
             rejected = [
-                [positions[id] for id in look] for look in rejected_looks(db) if all(id in positions for id in look)
+                [positions[id] for id in look]
+                for look in judged_looks(db, Verdict.REJECTED)
+                if all(id in positions for id in look)
             ]
         return Composer(self.scorer, self._catalogue, rejected, brief.budget, brief.layer)
 

@@ -20,6 +20,7 @@ from modiste.vision.photos import decode
 
 MOST = 1200
 PER_ITEM = 4
+SAVED_EVERY = 100
 COLOURFUL = 12
 """The chroma above which turning an item's hue changes it."""
 
@@ -58,6 +59,8 @@ def recolour(shots: Shots, keys: Integers, encoder: Encoder, cache: Path, progre
             for done, (place, vector) in enumerate(zip(missing, pool.map(encode, missing), strict=True), 1):
                 known[int(copies[place])] = vector
                 progress("Recolouring photos", done, len(missing))
+                if done % SAVED_EVERY == 0:
+                    save_bundle(cache, Kept(np.array(list(known)), np.stack(list(known.values()))))
     vectors = np.stack([known[copy] for copy in copies[chosen].tolist()])
     if missing:
         save_bundle(cache, Kept(copies[chosen], vectors))

@@ -12,7 +12,17 @@ from modiste.records.fabrics import (
     Ranking,
     TuneReport,
 )
-from modiste.records.items import AddReport, Audience, Category, Colour, Item, Removal
+from modiste.records.items import (
+    AddReport,
+    Audience,
+    Category,
+    Change,
+    CheckReport,
+    Colour,
+    ExportReport,
+    Item,
+    Removal,
+)
 from modiste.records.lexicons import Agreement, AttributeUse, Counts, Lemma, Lexicon, RankTest, Vote, WordCluster
 from modiste.records.outfits import (
     Batch,
@@ -40,6 +50,8 @@ __all__ = [
     "Batch",
     "Caption",
     "Category",
+    "Change",
+    "CheckReport",
     "Cluster",
     "Colour",
     "Counts",
@@ -48,6 +60,7 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Explanation",
+    "ExportReport",
     "Histogram",
     "ImageStatistics",
     "Item",

@@ -44,3 +44,5 @@ class Evaluation(Record):
     note: str | None = None
     """Why there are no measures."""
     task: str = "outfits"
+    subset: bool = False
+    """True if some questions went unanswered, so that the figures cannot be set beside published ones."""

@@ -1,7 +1,7 @@
 """Items, and what adding them reports."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from modiste.records.common import Record, Skipped
@@ -52,6 +52,12 @@ class Item(Record):
     """Up to five, largest first."""
     in_stock: bool
     """Unknown stock counts as in stock."""
+    published: bool
+    """False of a draft, a gift card and a free or hidden product. They are never suggested."""
+    retired: bool
+    """Its source no longer lists it. It counts as sold out until it comes back."""
+    borrowed_photo: bool
+    """The photo is of another colourway. Its colours are those of its name, where that is a known one."""
     stock: int | None
     price: float | None
     audience: Audience | None
@@ -82,6 +88,14 @@ class Removal(Record):
 
 
 @dataclass(frozen=True)
+class Change(Record):
+    id: str
+    action: str
+    """`added`, `updated`, `renamed` or `retired`."""
+    detail: str
+
+
+@dataclass(frozen=True)
 class AddReport(Record):
     added: int = 0
     updated: int = 0
@@ -90,4 +104,27 @@ class AddReport(Record):
     """Photos that went through the model; the rest were already known by their content."""
     still_removed: int = 0
     """Items of the source that the user had removed, and that stay so."""
-    skipped: tuple[Skipped, ...] = field(default=())
+    renamed: int = 0
+    retired: int = 0
+    skipped: tuple[Skipped, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """Given by a dry run only."""
+
+
+@dataclass(frozen=True)
+class CheckReport(Record):
+    items: int
+    photos: int
+    model: str
+    rebuilt: tuple[str, ...]
+    lost: tuple[str, ...]
+    """What was damaged and could not be made again, each with its remedy."""
+
+
+@dataclass(frozen=True)
+class ExportReport(Record):
+    path: str
+    count: int
+    kind: str
+    """`items`, `looks`, `products` or `taste`."""
+    skipped: tuple[Skipped, ...] = ()

@@ -1,7 +1,5 @@
 """A lexicon as tables, a page, and a vocabulary that the user can edit."""
 
-import csv
-import io
 import json
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -10,6 +8,7 @@ from pathlib import Path
 from modiste.records import Lexicon
 from modiste.reports import lexicon_plots, pages
 from modiste.reports.drawing import save
+from modiste.reports.spreadsheets import as_csv
 
 EDITABLE = "attributes.toml"
 
@@ -62,11 +61,7 @@ def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
 
 
 def _table(headings: str, rows: Iterable[Sequence[object]]) -> bytes:
-    """A cell that a spreadsheet would take for a formula gets an apostrophe."""
-    file = io.StringIO()
-    safe = ([f"'{c}" if isinstance(c, str) and c.startswith(("=", "+", "-", "@")) else c for c in row] for row in rows)
-    csv.writer(file).writerows([headings.split(), *safe])
-    return file.getvalue().encode("utf-8-sig")
+    return as_csv(headings.split(), [dict(zip(headings.split(), row, strict=True)) for row in rows])
 
 
 def _editable(lexicon: Lexicon) -> str:

@@ -9,24 +9,17 @@ from modiste.arrays import Floats, unit
 from modiste.encoders.encoder import Encoder
 from modiste.language.lemmas import lemma_among, words_of
 from modiste.language.vocabulary import Vocabulary
-from modiste.progress import Progress, silent
 
 SMALL_TALK = 0.05
 """The weight of a sentence with no fabric word, beside 1 for each such word."""
-AT_ONCE = 128
 _BREAKS = (re.compile(r"(?<=[.!?;\n])\s+"), re.compile(r"(?<=[,:])\s*"), re.compile(r"\s+"))
 
 
-def read_whole(
-    encoder: Encoder, texts: Sequence[str], vocabulary: Vocabulary, frame: str = "{}", progress: Progress = silent
-) -> Floats:
+def read_whole(encoder: Encoder, texts: Sequence[str], vocabulary: Vocabulary, frame: str = "{}") -> Floats:
     """(texts, width). One too long for the model is read a sentence at a time, and those about cloth count most."""
     parts = [list(_pieces(encoder, text, frame)) or [""] for text in texts]
-    distinct, vectors = list(dict.fromkeys(piece for pieces in parts for piece in pieces)), dict[str, Floats]()
-    for start in range(0, len(distinct), AT_ONCE):
-        batch = distinct[start : start + AT_ONCE]
-        vectors.update(zip(batch, encoder.read([frame.format(piece) for piece in batch]), strict=True))
-        progress("Reading descriptions", len(vectors), len(distinct))
+    distinct = list(dict.fromkeys(piece for pieces in parts for piece in pieces))
+    vectors = dict(zip(distinct, encoder.read([frame.format(piece) for piece in distinct]), strict=True))
     whole = np.zeros((len(texts), encoder.spec.width), np.float32)
     for row, pieces in zip(whole, parts, strict=True):
         for piece in pieces:

@@ -4,22 +4,27 @@ from pathlib import Path
 
 from modiste.errors import InputError
 from modiste.records import Description, Skipped
-from modiste.sources.tables import read_table
+from modiste.sources.datasets import text2fabric
+from modiste.sources.tables import Columns, TableFile
 
 NAMES = {
-    "description": ("description", "text", "caption", "query", "descriptions", "fabric description prod"),
+    "description": ("description", "text", "caption", "query", "descriptions"),
     "item": ("item", "id", "item id", "sku", "swatch", "fabric", "fabric id", "image", "photo"),
     "describer": ("describer", "describer id", "author", "worker", "worker id", "participant", "user", "user id"),
 }
 MAX_LENGTH = 10_000
 
 
-def read_descriptions(path: Path, need_items: bool) -> tuple[list[Description], list[Skipped]]:
-    table = read_table(path, NAMES, required=["description", "item"] if need_items else ["description"])
+def read_descriptions(
+    path: Path, need_items: bool, columns: Columns | None = None
+) -> tuple[list[Description], list[Skipped]]:
+    file = TableFile.open(path, columns)
+    names, item_of = (
+        (NAMES | text2fabric.NAMES, text2fabric.material_of) if text2fabric.is_descriptions(file) else (NAMES, str)
+    )
+    table = file.table(names, required=["description", "item"] if need_items else ["description"])
     written = (
-        Description(
-            row.fields["description"], row.fields.get("item") or None, row.fields.get("describer") or None, row.where
-        )
+        Description(row["description"], item_of(row["item"]) or None, row["describer"] or None, row.where)
         for row in table.rows
     )
     found, skipped = [], list(table.skipped)

@@ -1,25 +1,48 @@
-"""Outfits from a table with a row per item, or from JSON Lines with a line per outfit."""
+"""Outfits from a table with a row per item or per outfit, from JSON Lines, or from Polyvore."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from modiste.errors import InputError
 from modiste.records import Outfit, Skipped, Verdict
 from modiste.sources import values
+from modiste.sources.datasets import polyvore
 from modiste.sources.json_lines import id_list, parse_record
-from modiste.sources.tables import Row, read_table
-from modiste.sources.text import read_lines
+from modiste.sources.tables import Columns, Row, TableFile, parts_of
+from modiste.sources.text import opening, read_lines
 
 NAMES = {
     "outfit": ("outfit", "outfit id", "look", "look id", "set", "set id"),
-    "item": ("item", "item id", "id", "sku", "product", "product id"),
+    "item": ("item", "item id", "id", "sku", "product", "product id", "handle"),
+    "items": ("items", "item ids", "ids", "skus", "pieces", "products"),
     "date": ("date",),
     "likes": ("likes",),
     "verdict": ("verdict",),
 }
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+SLOTS = (
+    *(
+        "top",
+        "bottom",
+        "one piece",
+        "dress",
+        "outerwear",
+        "jacket",
+        "coat",
+        "shoes",
+        "bag",
+        "hat",
+        "jewellery",
+        "jewelry",
+    ),
+    *("accessory", "accessories", "belt", "scarf"),
+)
+PIECES = {name: (name,) for name in SLOTS} | {
+    f"item {n}": tuple(f"{word} {n}" for word in ("item", "sku", "piece", "product", "id")) for n in range(1, 31)
+}
+"""The columns of a table with a row per outfit."""
 T = TypeVar("T")
 
 
@@ -30,8 +53,11 @@ class Placed(NamedTuple):
     places: tuple[str, ...]
 
 
-def read_outfit_file(path: Path) -> tuple[list[Placed], list[Skipped]]:
-    rows, skipped = _json_rows(path) if path.suffix.lower() in JSON_SUFFIXES else _table_rows(path)
+def read_outfit_file(path: Path, columns: Columns | None = None) -> tuple[list[Placed], list[Skipped]]:
+    if polyvore.is_polyvore(path):
+        looks = polyvore.read_outfits(path)
+        return [Placed(look, (f"{path.name}, set {look.name}",) * len(look.items)) for look in looks], []
+    rows, skipped = _json_rows(path) if not columns and _has_lists(path) else _table_rows(path, columns)
     read_date = values.date_reader(row.fields.get("date", "") for row in rows)
     read_likes = values.number_reader((row.fields.get("likes", "") for row in rows), whole=True)
     groups = defaultdict(list)
@@ -40,7 +66,11 @@ def read_outfit_file(path: Path) -> tuple[list[Placed], list[Skipped]]:
 
     outfits = []
     for name, group in groups.items():
-        places = {row.fields["item"]: row.where for row in group}
+        places: dict[str, str] = {}
+        for row in group:
+            if row["item"] in places:
+                skipped.append(Skipped(row.where, f"outfit {name!r} has {row['item']!r} twice; it counts once"))
+            places.setdefault(row["item"], row.where)
         date, likes = _agreed(group, "date", read_date), _agreed(group, "likes", read_likes)
         outfit = Outfit(
             tuple(places), name, date, None if likes is None else int(likes), _agreed(group, "verdict", _verdict)
@@ -85,15 +115,37 @@ def _verdict(cell: str) -> Verdict:
     raise InputError(f"the verdict {cell!r} is neither approved nor rejected")
 
 
-def _table_rows(path: Path) -> tuple[list[Row], list[Skipped]]:
-    table = read_table(path, NAMES, required=["outfit", "item"])
+def _table_rows(path: Path, columns: Columns | None) -> tuple[list[Row], list[Skipped]]:
+    """A row for each item of each outfit."""
+    file, names = TableFile.open(path, columns), NAMES | PIECES
+    pieces = [name for name in PIECES if file.has(names, name)]
+    wide = ["items"] if file.has(names, "items") else pieces if len(pieces) > 1 else []
+    if file.has(names, "outfit", "item"):
+        wide = []
+    table = file.table(names, required=wide[:1] or ["outfit", "item"])
     rows, skipped = [], list(table.skipped)
     for row in table.rows:
-        if missing := [field for field in ("outfit", "item") if not row.fields[field]]:
+        if wide:
+            items = [id for name in wide for id in parts_of(row[name]) if not values.is_blank(id)]
+            items = items[0].split() if len(items) == 1 else items
+            rows += _spread(row.where, items, row.fields | {"outfit": row["outfit"] or row["item"]})
+            skipped += [Skipped(row.where, "no items")] * (not items)
+        elif missing := [field for field in ("outfit", "item") if not row[field]]:
             skipped.append(Skipped(row.where, f"no {missing[0]}"))
         else:
             rows.append(row)
     return rows, skipped
+
+
+def _has_lists(path: Path) -> bool:
+    """Whether this is JSON Lines with a line per outfit, of which a bad one can be passed over."""
+    return bool(re.match(rb'\[\s*["\d]|\{.*"items"\s*:\s*\[', opening(path), re.IGNORECASE | re.DOTALL))
+
+
+def _spread(where: str, items: Sequence[str], fields: dict[str, str]) -> list[Row]:
+    # With no name, an outfit is known by what it holds, so that its place in the file does not matter.
+    name = fields.get("outfit") or " ".join([*sorted(items), fields.get("date", "")]).strip()
+    return [Row(where, fields | {"outfit": name, "item": item}, {}) for item in items]
 
 
 def _json_rows(path: Path) -> tuple[list[Row], list[Skipped]]:
@@ -105,9 +157,7 @@ def _json_rows(path: Path) -> tuple[list[Row], list[Skipped]]:
         except InputError as error:
             skipped.append(Skipped(where, str(error)))
             continue
-        # With no name, an outfit is known by what it holds, so that its place in the file does not matter.
-        name = fields.get("outfit") or " ".join([*sorted(items), fields.get("date", "")]).strip()
-        rows += [Row(where, fields | {"outfit": name, "item": item}, {}) for item in items]
+        rows += _spread(where, items, fields)
     return rows, skipped
 
 

@@ -1,25 +1,21 @@
-"""Reading a delimited table whose header may lie under a title, and may use the trade's other names."""
+"""Reading a table whose header may lie under a title, and may use the trade's other names."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from typing import Self
 
 from modiste.errors import InputError
 from modiste.records import Skipped
-from modiste.sources.text import read_text
-
-SEPARATORS = ",;\t|"
-HEADER_WITHIN = 50
-"""Lines."""
+from modiste.sources.grids import LIST_MARK, Grid, read_grids
 
 Names = Mapping[str, Sequence[str]]
 """For each field, the headings that it may have, best first."""
+Columns = Mapping[str, str]
+"""The user's own heading for a field."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,10 @@ class Row:
     fields: dict[str, str]
     others: dict[str, str]
     """The cells that are no field's, by their headings."""
+
+    def __getitem__(self, field: str) -> str:
+        """'' for a field with no column."""
+        return self.fields.get(field, "")
 
 
 @dataclass(frozen=True)
@@ -38,72 +38,93 @@ class Table:
     skipped: list[Skipped]
 
 
-def read_table(path: Path, names: Names, required: Sequence[str]) -> Table:
-    lines = io.StringIO(read_text(path), newline="").readlines()
-    start, separator = _find_header(path, lines, names, required)
-    records = _records(path, lines, start, separator)
-    header = next(records)[1]
-    columns = _match(header, names)
-    if repeated := [name for name, count in Counter(map(_plain, header)).items() if name and count > 1]:
-        raise InputError(f"{path} has more than one column named {repeated[0]!r}. Rename or delete one.")
-    others = {name: index for index, name in enumerate(header) if name and index not in columns.values()}
+@dataclass(frozen=True)
+class TableFile:
+    """Read once, and then asked what kind of table it is."""
 
-    rows, skipped = [], []
-    for line, cells in records:
-        where = f"{path.name}, line {line}"
-        if any(cells[len(header) :]):
-            skipped.append(
-                Skipped(where, f"more cells than the header has; put quotes round any that holds {separator!r}")
+    path: Path
+    grids: list[Grid]
+    columns: Columns
+
+    @classmethod
+    def open(cls, path: Path, columns: Columns | None = None) -> Self:
+        return cls(path, read_grids(path), {plain(field): heading for field, heading in (columns or {}).items()})
+
+    def has(self, names: Names, *required: str) -> bool:
+        return any(set(required) <= found.keys() for _, _, found in self._headers(names))
+
+    def table(self, names: Names, required: Sequence[str]) -> Table:
+        """Under the first row that names the most fields."""
+        if unknown := self.columns.keys() - set(map(plain, names)):
+            raise InputError(f"--column cannot set {min(unknown)!r} in this table. Choose from {', '.join(names)}.")
+        required = [*required, *(field for field in names if plain(field) in self.columns)]
+        headers = self._headers(names)
+        if not (complete := [header for header in headers if set(required) <= header[2].keys()]):
+            closest = max((found for _, _, found in headers), key=len, default={})
+            missing = [field for field in dict.fromkeys(required) if field not in closest]
+            wanted = " or for ".join(f"{field} (headed {', '.join(self._own(names)[field][:4])})" for field in missing)
+            raise InputError(f"{self.path} has no column for {wanted}. Name one with --column {missing[0]}=HEADING.")
+        grid, start, _ = max(complete, key=lambda header: len(header[2]))
+        records = ((where, list(map(_tidy, cells))) for where, cells in grid.records(start))
+        header = next(records)[1]
+        fields = _match(header, self._own(names))
+        if not set(required) <= fields.keys():
+            raise InputError(f"The header of {self.path} has more than one kind of separator.")
+        uses = Counter(map(plain, header))
+        if repeated := [header[index] for index in fields.values() if uses[plain(header[index])] > 1]:
+            raise InputError(
+                f"{self.path} has more than one column named {plain(repeated[0])!r}. Rename or delete one."
             )
-        elif any(cells) and cells != header:
-            cells += [""] * (len(header) - len(cells))
-            fields = {field: cells[index] for field, index in columns.items()}
-            rows.append(Row(where, fields, {name: cells[index] for name, index in others.items()}))
-    return Table(frozenset(columns), rows, skipped)
+        others: dict[str, int] = {}
+        for index, name in enumerate(header):
+            if name and index not in fields.values():
+                others[f"{name} ({index + 1})" if name in others else name] = index
+
+        rows, skipped = [], []
+        for where, cells in records:
+            if any(cells[len(header) :]):
+                skipped.append(
+                    Skipped(where, "more cells than the header has; put quotes round any that holds the separator")
+                )
+            elif any(cells) and cells != header:
+                cells += [""] * (len(header) - len(cells))
+                own, rest = ({name: cells[index] for name, index in places.items()} for places in (fields, others))
+                rows.append(Row(where, own, rest))
+        return Table(frozenset(fields), rows, skipped)
+
+    def _own(self, names: Names) -> Names:
+        """The user's headings choose first."""
+        chosen = {field: (self.columns[plain(field)],) for field in names if plain(field) in self.columns}
+        return chosen | {field: headings for field, headings in names.items() if field not in chosen}
+
+    def _headers(self, names: Names) -> list[tuple[Grid, int, dict[str, int]]]:
+        own = self._own(names)
+        return [(grid, start, _match(row, own)) for grid in self.grids for start, row in enumerate(grid.openings())]
 
 
-def _find_header(path: Path, lines: list[str], names: Names, required: Sequence[str]) -> tuple[int, str]:
-    """The first line that names the most fields, and the separator in it."""
-    found = [_match(re.split(f"[{SEPARATORS}]", line), names) for line in islice(lines, HEADER_WITHIN)]
-    complete = [number for number, columns in enumerate(found) if all(field in columns for field in required)]
-    if not complete:
-        closest = max(found, key=len, default={})
-        wanted = [f"{field} (headed {', '.join(names[field][:4])})" for field in required if field not in closest]
-        raise InputError(f"{path} has no column for {' or for '.join(wanted)}.")
-    start = max(complete, key=lambda number: len(found[number]))
-    if not set(lines[start]) & set(SEPARATORS):
-        return start, ","
-    return start, csv.Sniffer().sniff(lines[start], SEPARATORS).delimiter
+def parts_of(cell: str, marks: str = ",;|") -> list[str]:
+    """A cell that holds a list."""
+    parts = cell.split(LIST_MARK) if LIST_MARK in cell else re.split(f"[{marks}\n]", cell)
+    return [part.strip() for part in parts if part.strip()]
 
 
-def _records(path: Path, lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line number and trimmed cells."""
-    # The empty last line exposes a quote that never closes: it is swallowed with the rest of the file.
-    reader = csv.reader([*lines[start:], "\n"], delimiter=separator, skipinitialspace=True)
-    line, cells = start + 1, list[str]()
-    try:
-        for cells in reader:
-            if cells and start + reader.line_num > len(lines):
-                raise csv.Error("a quotation mark is never closed")
-            yield line, [_tidy(cell) for cell in cells]
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: {error}.") from error
+def plain(heading: str) -> str:
+    """In one spelling, without the `g:` of a Google feed."""
+    text = unicodedata.normalize("NFKC", heading).casefold().replace("color", "colour")
+    return re.sub(r"^\W*g:|[\W_]", "", text)
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").replace("\0", "").strip()
+    """Without the apostrophe by which an export keeps a cell from being taken for a formula."""
+    text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").replace("\0", "").strip()
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 def _match(header: Sequence[str], names: Names) -> dict[str, int]:
-    places = {_plain(heading): index for index, heading in enumerate(header)}
+    places = {plain(heading): index for index, heading in enumerate(header)}
     columns: dict[str, int] = {}
     for field, headings in names.items():
-        free = [places[h] for h in map(_plain, headings) if h in places and places[h] not in columns.values()]
+        free = [places[h] for h in map(plain, headings) if h in places and places[h] not in columns.values()]
         if free:
             columns[field] = free[0]
     return columns
-
-
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())

@@ -28,3 +28,11 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
     """Each line that is not blank, with its number."""
     lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def opening(path: Path) -> bytes:
+    """A file's first ASCII signs, whatever its encoding, by which to tell its kind. Empty for anything but a file."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(8000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")

@@ -1,6 +1,7 @@
 """Cells as people type them. What one cell leaves open, such as 1.234 or 01/02/2024, its column settles."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -11,7 +12,8 @@ from modiste.records import Audience
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "?"}
 _YES = {"yes", "y", "true", "1", "in stock", "instock", "in_stock", "available", "x"}
-_NO = {"no", "n", "false", "0", "out of stock", "outofstock", "out_of_stock", "sold out", "unavailable"}
+_YES |= {"backorder", "preorder", "pre order", "limited availability", "limited_availability", "available for order"}
+_NO = {"no", "n", "false", "0", "out of stock", "outofstock", "out_of_stock", "sold out", "unavailable", "discontinued"}
 _AUDIENCES = {
     Audience.CHILDREN: r"child|children|kid|boy|girl|baby|babies",
     Audience.UNISEX: r"unisex",
@@ -62,9 +64,9 @@ def _readings(cell: str) -> dict[str, float]:
 
 
 def read_flag(cell: str) -> bool:
-    if cell.casefold() not in _YES | _NO:
+    if (word := unicodedata.normalize("NFKC", cell).casefold().replace("-", " ").rstrip(".")) not in _YES | _NO:
         raise InputError(f"{cell!r} is neither yes nor no")
-    return cell.casefold() in _YES
+    return word in _YES
 
 
 def read_audience(cell: str) -> Audience | None:

@@ -28,6 +28,7 @@ class Catalogue:
     """'' where unknown, as for audiences."""
     audiences: NDArray[np.str_]
     in_stock: Flags
+    published: Flags
     prices: Floats
     """NaN where unknown."""
     photos: Integers
@@ -56,15 +57,22 @@ def read_catalogue(folder: Folder) -> Catalogue:
         rows = db.execute(
             f"""SELECT id, category, type,
                 coalesce(json_extract(fields, '$.style'), json_extract(fields, '$.product'), ''),
-                coalesce(json_extract(fields, '$.audience'), ''), coalesce(json_extract(fields, '$.in_stock'), 1),
+                coalesce(json_extract(fields, '$.audience'), ''),
+                coalesce(json_extract(fields, '$.in_stock'), 1) AND json_extract(fields, '$.retired') IS NULL,
+                coalesce(json_extract(fields, '$.published'), 1),
                 json_extract(fields, '$.price'), photo
             FROM ({PRESENT}) ORDER BY id"""
         ).fetchall()
         others = db.execute(
-            "SELECT id, photo FROM item_photos JOIN items ON id = item WHERE position > 0 AND NOT removed"
+            """SELECT id, other.photo FROM item_photos other JOIN items ON id = other.item AND NOT removed
+            JOIN item_photos main ON main.item = id
+                AND main.position = (SELECT min(position) FROM item_photos WHERE item = id)
+            WHERE other.item IN (SELECT item FROM item_photos WHERE position != 0)
+                AND (SELECT digest FROM photos WHERE row = other.photo)
+                != (SELECT digest FROM photos WHERE row = main.photo)"""
         ).fetchall()
         features = read_features(folder, db)
-    types = (object, str, object, object, str, bool, float, np.intp)
+    types = (object, str, object, object, str, bool, bool, float, np.intp)
     columns: list[Any] = [np.array([row[index] for row in rows], kind) for index, kind in enumerate(types)]
     further = np.array([(bisect_left(columns[0], id), photo) for id, photo in others], np.intp).reshape(-1, 2)
     return Catalogue(revision, *columns, further, features)  # type: ignore[call-arg]

@@ -65,6 +65,7 @@ def mentions(db: Connection, spellings: Collection[str]) -> list[Mention]:
 def _codes_in(heading: str, cell: str) -> list[str]:
     """A column holds codes if its heading says so, or if it mixes letters and digits with no spaces."""
     name = heading.casefold().replace("_", " ")
-    if len(cell) > MAX_CODE_LENGTH or _MONEY_HEADING.search(name) or not any(map(str.isdigit, cell)):
+    if _MONEY_HEADING.search(name) or not any(map(str.isdigit, cell)):
         return []
-    return re.split("[,;]", cell) if _CODE_HEADING.search(name) or re.fullmatch(r"\S*[^\W\d]\S*", cell) else []
+    is_code = _CODE_HEADING.search(name) or (len(cell) <= MAX_CODE_LENGTH and re.fullmatch(r"\S*[^\W\d]\S*", cell))
+    return [code for code in re.split("[,;]", cell) if len(code) <= MAX_CODE_LENGTH] if is_code else []

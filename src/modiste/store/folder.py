@@ -3,11 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from modiste.errors import LibraryError
+from modiste.files import alone, write_atomically
 from modiste.store.migrations import FORMAT, migrate
 
 APPLICATION_ID = int.from_bytes(b"MDST")
@@ -24,21 +25,21 @@ class Folder:
 
     @property
     def exists(self) -> bool:
-        """Whether a library is here. A creation that was cut short leaves an empty file, which is none."""
-        return self._file.is_file() and self._file.stat().st_size > 0
+        """Whether a library is here."""
+        return self._file.is_file()
 
     def create(self, **settings: Any) -> None:
-        """Make the library with these settings, unless another process just has."""
-        with self._translated():
-            self.path.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._file, timeout=PATIENCE, isolation_level=None)) as db, db:
-                db.execute("BEGIN IMMEDIATE")
-                if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-                    return
-                migrate(db)
-                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                values = [(name, json.dumps(value)) for name, value in settings.items()]
-                db.executemany("INSERT INTO settings VALUES (?, ?)", [*values, ("revision", 0)])
+        """Make the library with these settings, whole or not at all. The caller holds the lock for adding."""
+        with self._translated(), closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+            migrate(db)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            for name, value in {**settings, "revision": 0}.items():
+                change_setting(db, name, value)
+            write_atomically(self._file, db.serialize())
+
+    def job(self, name: str) -> AbstractContextManager[None]:
+        """One `add`, `learn` or `tune` runs at a time. Readers and edits never wait for one."""
+        return alone(self.path / f"{name}.lock", name)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -57,7 +58,7 @@ class Folder:
 
     def setting(self, name: str) -> Any:
         with self.reading() as db:
-            return json.loads(str(db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()[0]))
+            return setting(db, name)
 
     @contextmanager
     def _connected(self, begin: str) -> Iterator[sqlite3.Connection]:
@@ -92,3 +93,11 @@ class Folder:
             raise  # Faults of ours, not of the folder.
         except (sqlite3.DatabaseError, OSError) as error:
             raise LibraryError(f"The library at {self.path} cannot be used: {error}.") from error
+
+
+def setting(db: sqlite3.Connection, name: str) -> Any:
+    return json.loads(str(db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()[0]))
+
+
+def change_setting(db: sqlite3.Connection, name: str, value: Any) -> None:
+    db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])

@@ -16,16 +16,17 @@ from numpy.typing import NDArray
 from modiste.errors import LibraryError
 
 
-def write_rows(path: Path, start: int, rows: NDArray[Any]) -> None:
-    """Put `rows` at row `start`, durably."""
+def write_rows(path: Path, start: int, rows: NDArray[Any], keep_later: bool = False) -> None:
+    """Put `rows` at row `start`, durably. They are then the last, unless `keep_later`."""
+    held = held_rows(path) if keep_later else 0
     if start:
         read_rows(path, start)  # Never write past a gap.
     path.parent.mkdir(exist_ok=True)
     header = npy.header_data_from_array_1_0(rows) | {
         "fortran_order": False,
-        "shape": (start + len(rows), *rows.shape[1:]),
+        "shape": (max(held, start + len(rows)), *rows.shape[1:]),
     }
-    with path.open("r+b" if start else "wb") as file:
+    with path.open("r+b" if start or held else "wb") as file:
         # NumPy pads the header so that the first axis can grow in place.
         npy.write_array_header_1_0(file, header)
         file.seek(start * rows[0].nbytes, os.SEEK_CUR)
@@ -42,7 +43,7 @@ def read_rows(path: Path, count: int) -> NDArray[Any]:
             shape, _, dtype = npy.read_array_header_1_0(file)
             return np.asarray(np.memmap(file, dtype, "r", file.tell(), (count, *shape[1:])))
     except (OSError, ValueError) as error:
-        raise LibraryError(f"{path} is missing or damaged. Restore it, or add the photos to a new library.") from error
+        raise LibraryError(f"{path} is missing or damaged. `modiste check` makes it again.") from error
 
 
 def held_rows(path: Path) -> int:

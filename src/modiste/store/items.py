@@ -9,21 +9,24 @@ from typing import Any
 
 from modiste.errors import InputError, UnknownItemError
 from modiste.records import Audience, Category, Colour, Item
+from modiste.store.complements import rename_handle
 from modiste.store.facts import index_item
 
 MAX_PHOTOS = 200
 ATTACHED = 1000
 """The position of the first photo that the user gave an item. Those of its source come before."""
+CHOSEN = -1
+"""The position of a main photo or mask that the user has chosen, which puts it before the source's."""
 
 PRESENT = """
     SELECT *, coalesce(
         json_extract(fields, '$.type'), json_extract(guesses, '$."' || category || '"[0]'), category
     ) AS type
     FROM (
-        SELECT id, source, corrected, fields, photo, colours, guesses,
+        SELECT id, source, corrected, fields, photo, position, digest, colours, guesses,
             coalesce(json_extract(fields, '$.category'), photos.category) AS category
         FROM (SELECT *, json_patch(imported, corrected) AS fields FROM items WHERE NOT removed)
-        JOIN item_photos ON item = id AND position = 0
+        JOIN item_photos ON item = id AND position = (SELECT min(position) FROM item_photos WHERE item = id)
         JOIN photos ON photos.row = photo
     )
 """
@@ -66,10 +69,52 @@ def save_item(db: Connection, item: Stored) -> None:
         imported = excluded.imported, corrected = excluded.corrected, removed = excluded.removed""",
         [item.id, item.source, json.dumps(item.imported), json.dumps(item.corrected), item.removed],
     )
-    db.execute("DELETE FROM item_photos WHERE item = ? AND position < ?", [item.id, ATTACHED])
+    db.execute(  # A mask is of one photo, and goes when the source replaces that.
+        """DELETE FROM item_photos WHERE item = ?1 AND position = ?2 AND photo IN (
+            SELECT drawn.row FROM item_photos JOIN photos old ON old.row = photo JOIN photos drawn USING (digest)
+            WHERE item = ?1 AND position = 0 AND old.digest != ?3 AND drawn.region LIKE 'mask-%'
+        )""",
+        [item.id, CHOSEN, item.digest],
+    )
+    db.execute("DELETE FROM item_photos WHERE item = ? AND position BETWEEN 0 AND ?", [item.id, ATTACHED - 1])
     photos = [(item.id, position, photo) for position, photo in enumerate((item.photo, *item.further))]
     db.executemany("INSERT INTO item_photos VALUES (?, ?, ?)", photos)
     index_item(db, item.id, {**item.imported, **item.corrected})
+
+
+def items_from(db: Connection, sources: Iterable[str]) -> list[Stored]:
+    rows = db.execute(
+        "SELECT id FROM items WHERE source IN (SELECT value FROM json_each(?))", [json.dumps(list(sources))]
+    )
+    return list(stored_items(db, [id for (id,) in rows]).values())
+
+
+def rename_item(db: Connection, old: Stored, new: Stored) -> None:
+    """With its corrections, photos, outfits and verdicts."""
+    db.execute("PRAGMA defer_foreign_keys = ON")
+    for table, column in (("items", "id"), ("item_photos", "item"), ("codes", "item"), ("worded", "item")):
+        db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [new.id, old.id])
+    for id, items in db.execute("SELECT id, items FROM outfits WHERE instr(items, ?)", [json.dumps(old.id)]).fetchall():
+        renamed = sorted({new.id if item == old.id else item for item in json.loads(items)})
+        db.execute("UPDATE OR REPLACE outfits SET items = ? WHERE id = ?", [json.dumps(renamed), id])
+    if old.imported.get("handle") and new.imported.get("handle"):
+        rename_handle(db, old.imported["handle"], new.imported["handle"])
+
+
+def photo_rows(db: Connection, id: str) -> list[int]:
+    """The main one first. Two treatments of one photo count once."""
+    query = "SELECT digest, photo FROM item_photos JOIN photos ON row = photo WHERE item = ? ORDER BY position"
+    rows: dict[str, int] = {}
+    for digest, row in db.execute(query, [id]):
+        rows.setdefault(digest, row)
+    return list(rows.values())
+
+
+def choose_photo(db: Connection, id: str, row: int | None) -> None:
+    """None goes back to the source's."""
+    db.execute("DELETE FROM item_photos WHERE item = ? AND position = ?", [id, CHOSEN])
+    if row is not None:
+        db.execute("INSERT INTO item_photos VALUES (?, ?, ?)", [id, CHOSEN, row])
 
 
 def attach_photos(db: Connection, id: str, rows: Sequence[int]) -> int:
@@ -89,8 +134,9 @@ def detach_photos(db: Connection, id: str) -> None:
 
 def read_items(db: Connection, ids: Sequence[str] | None = None) -> list[Item]:
     """The items with these ids, in that order, or all of them by id."""
-    keys = "SELECT json_group_array(key) FROM item_photos JOIN photos ON row = item_photos.photo WHERE item = id"
-    query = f"SELECT *, ({keys}) AS photos FROM ({PRESENT})"
+    keys = """SELECT json_group_array(key) FROM item_photos own JOIN photos ON row = own.photo
+        WHERE item = id AND (own.position = main.position OR photos.digest != main.digest)"""
+    query = f"SELECT *, ({keys}) AS photos FROM ({PRESENT}) main"
     if ids is None:
         return [_item(row) for row in db.execute(f"{query} ORDER BY id")]
     rows = db.execute(f"{query} WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))])
@@ -119,7 +165,10 @@ def _item(row: Row) -> Item:
         title=fields.get("title"),
         caption=fields.get("caption"),
         colours=tuple(Colour(*colour) for colour in json.loads(row["colours"])),
-        in_stock=fields.get("in_stock", True),
+        in_stock=fields.get("in_stock", True) and not fields.get("retired"),
+        published=fields.get("published", True),
+        retired=fields.get("retired", False),
+        borrowed_photo=fields.get("borrowed_photo", False) and row["position"] != CHOSEN,
         stock=fields.get("stock"),
         price=fields.get("price"),
         audience=Audience(fields["audience"]) if "audience" in fields else None,

@@ -20,7 +20,11 @@ def _index_facts(db: Connection) -> None:
         index_item(db, id, json.loads(fields))
 
 
-STEPS: tuple[Callable[[Connection], None], ...] = (lambda db: _run(db, "1.sql"), _index_facts)
+STEPS: tuple[Callable[[Connection], None], ...] = (
+    lambda db: _run(db, "1.sql"),
+    _index_facts,
+    lambda db: _run(db, "3.sql"),
+)
 FORMAT = len(STEPS)
 
 

@@ -59,10 +59,10 @@ def outfits_by_id(db: Connection, ids: Sequence[int]) -> list[Outfit]:
     return [_outfit(row) for row in rows if row]
 
 
-def rejected_looks(db: Connection) -> list[tuple[str, ...]]:
-    """Those whose latest verdict, under any name, is a rejection."""
+def judged_looks(db: Connection, wanted: Verdict) -> list[tuple[str, ...]]:
+    """Those whose latest verdict, under any name, is this one."""
     latest = dict(db.execute("SELECT items, verdict FROM outfits WHERE verdict NOT NULL ORDER BY id").fetchall())
-    return [tuple(json.loads(items)) for items, verdict in latest.items() if verdict == Verdict.REJECTED]
+    return [tuple(json.loads(items)) for items, verdict in latest.items() if verdict == wanted]
 
 
 def read_batches(db: Connection) -> list[Batch]:

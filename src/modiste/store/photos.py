@@ -12,11 +12,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modiste.arrays import Floats, Integers, Pixels
+from modiste.errors import LibraryError
 from modiste.records import Category, Colour
-from modiste.store.folder import Folder
+from modiste.store.folder import Folder, setting
 from modiste.store.growing_array import read_rows, write_rows
 
 Picture = Literal["thumbnail", "mask", "working"]
+SWATCH, FLAT = "swatch", "flat"
+REGIONS: dict[str, str] = dict.fromkeys(Category, "figure") | {
+    Category.FABRIC: SWATCH,
+    Category.TOP: "upper",
+    Category.OUTERWEAR: "upper",
+    Category.BOTTOM: "lower",
+    Category.ONE_PIECE: "body",
+    Category.SHOES: "feet",
+}
+"""For each category, the part of a photo that is the item, when someone is wearing it."""
 
 
 class Features(NamedTuple):
@@ -37,12 +48,23 @@ class Features(NamedTuple):
         return Features(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+class Treatment(NamedTuple):
+    """A photo, and what is to be made of it."""
+
+    digest: str
+    region: str | None
+    """One of `REGIONS`; None for whichever it looks like; `FLAT` once it is seen to show nobody; or `mask-…`."""
+    dyes: str = ""
+    """Palette names, joined by commas, that stand in for the photo's own colours."""
+
+
 @dataclass(frozen=True)
 class Analysis:
     """All that one pass makes of one photo."""
 
-    digest: str
-    swatch: bool
+    treatment: Treatment
+    kind: str | None
+    """The fingerprint of the model that saw it."""
     guesses: Mapping[Category, tuple[str, float]]
     """Likeliest category first."""
     colours: tuple[Colour, ...]
@@ -54,34 +76,32 @@ class Analysis:
         return next(iter(self.guesses))
 
 
-Treatment = tuple[str, bool | None]
-"""A photo's digest, and whether it is a swatch: True, False, or None for whichever it looks like."""
-
-
 def known_photos(db: Connection) -> dict[Treatment, int]:
     """The row of every photo that needs no second pass."""
     known: dict[Treatment, int] = {}
-    for row, digest, swatch, category in db.execute("SELECT row, digest, swatch, category FROM photos"):
-        known[digest, bool(swatch)] = row
-        if bool(swatch) == (category == Category.FABRIC):
-            known[digest, None] = row
+    garments = set(REGIONS.values()) - {SWATCH}
+    for row, digest, region, dyes, category in db.execute("SELECT row, digest, region, dyes, category FROM photos"):
+        served = garments if region == FLAT else {region}
+        known |= {Treatment(digest, own, dyes): row for own in (*served, *[None] * (REGIONS[category] in served))}
     return known
 
 
 def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -> list[int]:
     """Each photo's row. The arrays reach the disk before `db` commits the rows that point into them."""
-    start, fresh, rows = photo_count(db), list[Features](), []
+    start, fresh, rows, kind = photo_count(db), list[Features](), [], setting(db, "model")["fingerprint"]
     for photo in analyses:
+        if photo.kind != kind:
+            raise LibraryError("The library's model was changed meanwhile. Run the command again.")
         found = db.execute(
-            "SELECT row FROM photos WHERE digest = ? AND swatch = ?", [photo.digest, photo.swatch]
+            "SELECT row FROM photos WHERE (digest, region, dyes) = (?, ?, ?)", photo.treatment
         ).fetchone()
         rows.append(start + len(fresh) if found is None else found[0])
         if found is None:
             fresh.append(photo.features)
             guesses, colours = json.dumps(photo.guesses), json.dumps([astuple(colour) for colour in photo.colours])
             db.execute(
-                "INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)",
-                [rows[-1], photo.digest, photo.swatch, photo.category, guesses, colours],
+                "INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [rows[-1], *photo.treatment, photo.category, guesses, colours],
             )
             db.execute(
                 "INSERT INTO pictures VALUES (?, ?, ?, ?)",
@@ -89,7 +109,7 @@ def store_photos(folder: Folder, db: Connection, analyses: Iterable[Analysis]) -
             )
     if fresh:
         for name, array in Features.join(fresh)._asdict().items():
-            write_rows(_array_path(folder, name), start, array)
+            write_rows(array_path(folder, db, name), start, array)
     return rows
 
 
@@ -100,13 +120,31 @@ def photo_count(db: Connection) -> int:
 def read_features(folder: Folder, db: Connection) -> Features:
     count = photo_count(db)
     arrays: list[NDArray[Any]] = [
-        read_rows(_array_path(folder, name), count) if count else np.empty(0) for name in Features._fields
+        read_rows(array_path(folder, db, name), count) if count else np.empty(0) for name in Features._fields
     ]
     return Features(*arrays)
 
 
 def read_picture(db: Connection, row: int, kind: Picture) -> bytes:
     return db.execute("SELECT * FROM pictures WHERE photo = ?", [row]).fetchone()[kind]
+
+
+def working_copy(db: Connection, digest: str) -> bytes:
+    """The largest that the library has of a photo. Empty if damage has taken it."""
+    query = "SELECT working FROM pictures JOIN photos ON row = photo WHERE digest = ? ORDER BY length(working) DESC"
+    return (db.execute(query, [digest]).fetchone() or [b""])[0]
+
+
+def held_digests(db: Connection) -> set[str]:
+    return {digest for (digest,) in db.execute("SELECT digest FROM photos")}
+
+
+def digest_of(db: Connection, row: int) -> str:
+    return db.execute("SELECT digest FROM photos WHERE row = ?", [row]).fetchone()[0]
+
+
+def guessed_category(db: Connection, row: int) -> str:
+    return db.execute("SELECT category FROM photos WHERE row = ?", [row]).fetchone()[0]
 
 
 def known_files(db: Connection) -> dict[str, tuple[str, str]]:
@@ -122,5 +160,5 @@ def remember_files(db: Connection, files: Mapping[str, tuple[str, str]]) -> None
     db.executemany("REPLACE INTO files VALUES (?, ?, ?)", [(os.fsencode(path), *seen) for path, seen in files.items()])
 
 
-def _array_path(folder: Folder, name: str) -> Path:
-    return folder.path / "arrays" / f"{name}.npy"
+def array_path(folder: Folder, db: Connection, name: str) -> Path:
+    return folder.path / "arrays" / f"{setting(db, name) if name == 'vectors' else name}.npy"

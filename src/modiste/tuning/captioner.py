@@ -13,9 +13,9 @@ from modiste.encoders.generator import PHOTO_SIZE, Generator
 from modiste.progress import Progress
 from modiste.records import Description, TuneReport
 from modiste.search.tuned import Tuned
-from modiste.store.tunings import new_part, push_tuning
+from modiste.store.tunings import new_part, part_path, push_tuning
 from modiste.tuning.examples import Examples, match, split
-from modiste.tuning.low_rank import batches, mixed_precision, train, with_lora
+from modiste.tuning.low_rank import Budget, batches, mixed_precision, train, with_lora
 from modiste.tuning.tuner import items_seen
 from modiste.tuning.views import View, picture_of
 
@@ -51,15 +51,12 @@ def tune_captioner(
     generator.model = with_lora(generator.model, generator.writing_layers(), seed)
     random = np.random.default_rng(seed)
     turns, steps = batches(len(training.items), size, random), EPOCHS * max(2, len(training.items) // size)
-    after = train(
-        generator.model,
-        lambda: loss(training, training.items[next(turns)], random),
-        merit,
-        RATE,
-        minutes,
-        steps,
-        progress,
-    )
+    task, path = f"{name} {seed} {training.signature}", part_path(tuned.folder, "captioner-training.safetensors")
+
+    def next_loss() -> Tensor:
+        return loss(training, training.items[next(turns)], random)
+
+    after = train(generator.model, next_loss, merit, Budget(RATE, minutes, steps), task, path, progress)
     if improved := after > before + MARGIN:
         part = new_part(tuned.folder, "captioner")
         generator.save(part)

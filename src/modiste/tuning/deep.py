@@ -21,10 +21,10 @@ from modiste.errors import InputError
 from modiste.progress import Progress
 from modiste.records import Category
 from modiste.search.tuned import Tuned
-from modiste.store.tunings import new_part
+from modiste.store.tunings import new_part, part_path
 from modiste.swatches.drapes import FOR_TUNING
 from modiste.tuning.examples import Examples
-from modiste.tuning.low_rank import batches, train, with_lora
+from modiste.tuning.low_rank import Budget, batches, train, with_lora
 from modiste.tuning.views import View, picture_of
 
 MOST_ON_A_CPU = 5000
@@ -74,7 +74,9 @@ def tune_towers(
     def merit() -> float:
         return -float(lessons.loss(checked, checked.items, np.random.default_rng(seed), each=3))
 
-    train(model, loss, merit, RATE, minutes, EPOCHS * max(2, len(training.items) // BATCH[device]), progress)
+    budget = Budget(RATE, minutes, EPOCHS * max(2, len(training.items) // BATCH[device]))
+    task = f"{loaded.checkpoint} {seed} {training.signature}"
+    train(model, loss, merit, budget, task, part_path(tuned.folder, "towers-training.safetensors"), progress)
     part = new_part(tuned.folder, "towers")
     export_loaded(replace(loaded, model=model.merge_and_unload().cpu().eval().requires_grad_(False)), part)
     return part.name

@@ -15,7 +15,7 @@ from modiste.language.queries import parse
 from modiste.language.vocabulary import Vocabulary
 from modiste.records import Description, Skipped
 from modiste.sources.descriptions import fault_of
-from modiste.sources.folders import is_photo_name
+from modiste.sources.photo_files import is_photo_name
 from modiste.store.catalogue import Catalogue
 
 FEWEST_ITEMS = 8
@@ -36,6 +36,10 @@ class Examples:
     @cached_property
     def items(self) -> Integers:
         return np.unique(self.owners)
+
+    @property
+    def signature(self) -> str:
+        return repr((self.written, self.owners.tolist()))
 
     def of(self, items: Integers) -> "Examples":
         rows = np.flatnonzero(np.isin(self.owners, items))

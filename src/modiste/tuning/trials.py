@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 
 from modiste.arrays import Floats, Integers
 from modiste.measures.retrieval import Places
-from modiste.progress import Progress
+from modiste.progress import Progress, silent
 from modiste.records import Category
 from modiste.search.adapters import Metric, Wording
 from modiste.search.briefs import read_whole
@@ -89,7 +89,11 @@ class Trials:
 
     @cached_property
     def memory(self) -> Memory:
-        return Memory(part_path(self.tuned.folder, self.tuned.tuning.towers or "") / "examples.safetensors")
+        return Memory(
+            part_path(self.tuned.folder, self.tuned.tuning.towers or "")
+            / f"examples-{self.tuned.base().spec.checkpoint.fingerprint}.safetensors",
+            self.progress,
+        )
 
     @cached_property
     def _lens(self) -> Lens:
@@ -122,15 +126,15 @@ class Trials:
 
     def _read(self, texts: Sequence[str], frame: str) -> Floats:
         def read(new: list[int]) -> Floats:
-            return read_whole(self.tuned.encoder, [texts[n] for n in new], self.tuned.vocabulary, frame, self.progress)
+            return read_whole(self.tuned.encoder, [texts[n] for n in new], self.tuned.vocabulary, frame)
 
-        return self.memory.recall([frame.format(text) for text in texts], read)
+        return self.memory.recall("Reading descriptions", [frame.format(text) for text in texts], read)
 
     def _seen(self, views: Sequence[View]) -> Floats:
         def encode(new: list[int]) -> Floats:
-            return encode_views(self.tuned.folder, self.tuned.encoder, [views[n] for n in new], self.progress)
+            return encode_views(self.tuned.folder, self.tuned.encoder, [views[n] for n in new], silent)
 
-        return self.memory.recall([f"\0{view}" for view in views], encode)
+        return self.memory.recall("Draping swatches", [f"\0{view}" for view in views], encode)
 
     def _swatches(self, items: Integers) -> Integers:
         """The main photos of those that are fabrics."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modiste.files import alone, write_atomically
+from modiste.files import write_atomically
 from modiste.progress import Progress
 from modiste.records import Description, TuneReport
 from modiste.search.adapters import Metric, Wording
@@ -42,7 +42,7 @@ class Standing(NamedTuple):
 @contextmanager
 def tuning(folder: Folder) -> Iterator[None]:
     """One at a time. Whatever a run leaves unnamed, by failing or being killed, is cleared away."""
-    with alone(folder.path / "tuning.lock", "tune"):
+    with folder.job("tune"):
         try:
             yield
         finally:
@@ -65,7 +65,6 @@ def tune_search(
     if deep_minutes is not None:
         from modiste.tuning.deep import tune_towers
 
-        trials.memory.save()
         towers = tune_towers(tuned, training, validation, deep_minutes, seed, progress)
         trials = replace(trials, tuned=replace(tuned, tuning=tuned.tuning._replace(towers=towers, adapter=None)))
         trials.tuned.catch_up(progress)

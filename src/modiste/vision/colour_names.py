@@ -16,8 +16,17 @@ _DOUBT = 5.0
 
 
 @cache
+def _table() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("colour_names.toml").read_text(encoding="utf-8"))
+
+
+def typical_hex(name: str) -> str:
+    return _table()[name][0]
+
+
+@cache
 def _shades() -> tuple[list[str], Floats]:
-    table = tomllib.loads(files(__package__).joinpath("colour_names.toml").read_text(encoding="utf-8"))
+    table = _table()
     names = [name for name, codes in table.items() for _ in codes]
     return names, perceptual(np.stack([from_hex(code) for codes in table.values() for code in codes])) * _WEIGHTS
 

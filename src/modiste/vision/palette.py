@@ -1,12 +1,14 @@
 """The colour label: up to five ranked colours of the foreground (Feng et al., section 3.1.1)."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from modiste.arrays import Flags, Floats, Integers, Pixels, nearest
+from modiste.arrays import Flags, Floats, Integers, Pixels, nearest, unit
 from modiste.records import Colour
 from modiste.vision import blobs
-from modiste.vision.colour_names import name_colours
+from modiste.vision.colour_names import name_colours, typical_hex
 from modiste.vision.colour_space import from_hex, perceptual, to_hex
 
 MAX_COLOURS = 5
@@ -34,6 +36,14 @@ def find_palette(pixels: Pixels, mask: Flags) -> tuple[Colour, ...]:
     return tuple(
         Colour(to_hex(colour), name, round(float(shares[group]), 4))
         for colour, name, group in zip(shown, name_colours(shown), ranked, strict=True)
+    )
+
+
+def named_palette(names: Sequence[str]) -> tuple[Colour, ...]:
+    """For a colourway with no photo: a typical shade of each name, and more of the earlier."""
+    shares = unit(np.arange(len(names), 0, -1.0)) ** 2
+    return tuple(
+        Colour(typical_hex(name), name, round(float(share), 4)) for name, share in zip(names, shares, strict=True)
     )
 
 

@@ -1,27 +1,26 @@
 """Decoding a photo to upright sRGB, at the size that Modiste works with."""
 
 import io
-import warnings
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
-import pi_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from modiste.arrays import Flags, Pixels
 from modiste.errors import PhotoError
+from modiste.sources.photo_files import FORMATS, MAX_PIXELS, prepare_pillow
 
 GARMENT_SIZE = 512
 SWATCH_SIZE = 2048
-MAX_PIXELS = 170_000_000
-"""Just under the size at which Pillow itself refuses."""
 MIN_SIDE = 8
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF", "GIF", "BMP")
+STREAMED_FROM = 40_000_000
+"""Pixels. A larger photo is shrunk as it is read, and only one at a time."""
 
-pi_heif.register_heif_opener()
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # MAX_PIXELS is the limit.
+prepare_pillow()
+_ONE_LARGE = threading.Lock()
 _SRGB = ImageCms.createProfile("sRGB")
 
 
@@ -38,8 +37,17 @@ class Photo:
 def decode(source: Path | bytes, size: int = GARMENT_SIZE) -> Photo:
     """Read a photo, whatever its name says it is, and shrink it to at most `size` pixels a side."""
     try:
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
-            return _prepare(image, size)
+        # Given a path, Pillow maps a raw TIFF into memory, and garbles it if it is rotated.
+        with (
+            io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file,
+            Image.open(file, formats=FORMATS) as image,
+        ):
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            if image.width * image.height <= STREAMED_FROM:
+                return _prepare(image, size)
+            with _ONE_LARGE:
+                return _streamed(source, size) if image.format in ("PNG", "TIFF") else _prepare(image, size)
     except PhotoError:
         raise
     except UnidentifiedImageError:
@@ -65,9 +73,20 @@ def as_file(pixels: Pixels | Flags, format: str, **options: int) -> bytes:
     return content.getvalue()
 
 
+def _streamed(source: Path | bytes, size: int) -> Photo:
+    """Pillow would hold every pixel of a scan, and libvips holds a few rows."""
+    import pyvips
+
+    pyvips.cache_set_max(0)
+    opened = (
+        pyvips.Source.new_from_memory(source) if isinstance(source, bytes) else pyvips.Source.new_from_file(str(source))
+    )
+    small = pyvips.Image.thumbnail_source(opened, size, output_profile="srgb", fail_on="truncated")
+    with Image.open(io.BytesIO(small.write_to_buffer(".png", compression=0, keep="none"))) as image:
+        return replace(_prepare(image, size), reduced=True)
+
+
 def _prepare(image: Image.Image, size: int) -> Photo:
-    if image.width * image.height > MAX_PIXELS:
-        raise Image.DecompressionBombError
     scale = min(1, size / max(image.size))
     target = round(image.width * scale), round(image.height * scale)
     if min(target) < MIN_SIDE:

@@ -1,0 +1,1 @@
+"""Giving results back: tables, a lookbook for the public, and a file for Shopify."""

@@ -1,0 +1,152 @@
+"""Giving results back, and keeping a library whole."""
+
+import logging
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from modiste.errors import InputError
+from modiste.library.stock import StrPath, many
+from modiste.library.styling import Styling
+from modiste.progress import Progress, silent
+from modiste.records import CheckReport, ExportReport, Look, Skipped, Verdict
+
+log = logging.getLogger(__name__)
+
+TABLES, PAGES = (".csv", ".tsv", ".xlsx", ".jsonl"), (".html", ".htm")
+IN_A_LOOKBOOK = 48
+
+
+class Keeping(Styling):
+    def export(
+        self,
+        out: StrPath | None = None,
+        *,
+        what: str = "looks",
+        looks: StrPath | Sequence[Look] | None = None,
+        approved: bool = False,
+        count: int = 1,
+        top: int | None = None,
+        fields: str | Collection[str] = (),
+        title: str = "Lookbook",
+        everything: bool = False,
+        taste: StrPath | None = None,
+        progress: Progress = silent,
+    ) -> ExportReport:
+        """Write `looks` or `items` to a table, `looks` to a page, or `shopify` to a CSV for its product import.
+
+        The looks are those given, or else the approved ones and, unless `approved`, `count` more around each item.
+        `top` keeps only the first. `fields` are the items' to show. For Shopify, `everything` includes products that
+        have not changed. `taste` writes what was learned instead, for another library's `learn`.
+        """
+        from modiste.exports import lookbook, tables
+        from modiste.reports.drawing import save
+        from modiste.reports.spreadsheets import as_table
+
+        if (out is None) == (taste is None):
+            raise InputError("Name one file to write: a table or a page, or --taste FILE.")
+        path = Path(out or taste or "").expanduser()
+        if taste is not None:
+            from modiste.outfits.learning import export_taste
+
+            export_taste(self._shelf, path)
+            return ExportReport(str(path), 1, "taste")
+        formats = {"looks": TABLES + PAGES, "items": TABLES, "shopify": (".csv",)}
+        if what not in formats:
+            raise InputError(f"Cannot export {what!r}. Choose from {', '.join(formats)}.")
+        if (suffix := path.suffix.lower()) not in formats[what]:
+            raise InputError(f"Cannot write {what} to {path}. End its name with {', '.join(formats[what])}.")
+        items = {item.id: item for item in self.items()}
+        usual = () if what == "items" else lookbook.FIELDS if suffix in PAGES else tables.PIECE_FIELDS
+        shown = tables.chosen_fields(list(items.values()), many(fields) or usual)
+        if what == "items":
+            save(as_table(path, list(map(tables.item_row, items.values())), shown), path)
+            return ExportReport(str(path), len(items), what)
+
+        own, composed, skipped = self._looks_to_export(looks, approved, count, progress)
+        if what == "shopify":
+            return self._export_to_shopify(path, own, composed, everything, skipped)
+        if suffix in PAGES and looks is None:
+            composed, top = sorted(composed, key=lambda look: -look.score), top or IN_A_LOOKBOOK
+            composed = lookbook.varied(composed, beside=own)
+        if not (chosen := [*own, *composed][:top]):
+            raise InputError("There are no looks to export." + "".join(f" {entry.reason}" for entry in skipped[:1]))
+        if suffix in PAGES:
+            save(lookbook.lookbook(chosen, items, shown, title, self.card), path)
+        else:
+            rows = tables.look_rows(chosen, items, shown, nested=suffix == ".jsonl")
+            save(as_table(path, rows, list(rows[0])), path)
+        return ExportReport(str(path), len(chosen), what, tuple(skipped))
+
+    def check(self, *, model: StrPath | None = None, progress: Progress = silent) -> CheckReport:
+        """Verify the library, and make again whatever is damaged and can be. With `model`, switch it to that one."""
+        from modiste.encoders.encoder import Encoder
+        from modiste.encoders.spec import Checkpoint
+        from modiste.upkeep import checking
+        from modiste.upkeep.arrays import repair_arrays
+        from modiste.upkeep.switching import switch_model
+
+        folder, encoder = self._folder, lambda: self._encoder
+        checking.verify_database(folder)
+        with folder.job("add"):
+            rebuilt, lost = checking.repair_pictures(folder, encoder, progress)
+            rebuilt += checking.repair_facts(folder) + repair_arrays(folder, encoder, progress)
+            with folder.job("learn"), folder.job("tune"):
+                if model is not None:
+                    made, dropped = switch_model(folder, Encoder(Checkpoint(os.fspath(model))), progress)
+                    rebuilt, lost, self._model = rebuilt + made, lost + dropped, None
+                checking.clear_leftovers(folder)
+        self._last_catalogue = self._last_tuned = None
+        lost += checking.repair_tuning(self._tuned, progress)
+        made, dropped = checking.repair_lessons(self._shelf, progress)
+        sizes = len(self._catalogue), len(self._catalogue.features.vectors)
+        return CheckReport(*sizes, folder.setting("model")["name"], (*rebuilt, *made), (*lost, *dropped))
+
+    def _looks_to_export(
+        self, given: StrPath | Sequence[Look] | None, approved_only: bool, count: int, progress: Progress
+    ) -> tuple[list[Look], list[Look], list[Skipped]]:
+        """The user's own, with sold-out pieces replaced; the composed ones; and why any of the first is left out."""
+        from modiste.sources.outfits import read_item_lists
+        from modiste.store.outfits import judged_looks
+
+        lists: Sequence[Sequence[str] | InputError]
+        if given is None:
+            with self._folder.reading() as db:
+                lists = judged_looks(db, Verdict.APPROVED)
+        else:
+            lists = (
+                read_item_lists(Path(given).expanduser())
+                if isinstance(given, str | os.PathLike)
+                else [look.items for look in given]
+            )
+        answers = self._stylist("default").restocked(lists)
+        skipped = [
+            Skipped(" + ".join(answer.items) or "a look", answer.error)
+            for answer in answers
+            if not isinstance(answer, Look)
+        ]
+        composed = [] if approved_only or given is not None else self.compose_all(count=count, progress=progress)
+        if unstyled := [answer for answer in composed if not isinstance(answer, Look)]:
+            log.warning("No look fits %s items, such as %s: %s", len(unstyled), unstyled[0].items[0], unstyled[0].error)
+        own, others = ([look for look in some if isinstance(look, Look)] for some in (answers, composed))
+        return own, others, skipped
+
+    def _export_to_shopify(
+        self, path: Path, approved: list[Look], composed: list[Look], everything: bool, skipped: list[Skipped]
+    ) -> ExportReport:
+        from modiste.exports.shopify import shopify_update
+        from modiste.reports.drawing import save
+        from modiste.store.complements import read_complements, save_complements
+        from modiste.store.items import stored_items
+
+        catalogue = self._catalogue
+        with self._folder.reading() as db:
+            items, known = list(stored_items(db, catalogue.ids.tolist()).values()), read_complements(db)
+        available = set(catalogue.ids[catalogue.in_stock & catalogue.published])
+        update = shopify_update(items, available, approved, composed, known, everything)
+        if not known:
+            log.warning("The shop's export had no complementary-products column, so any entered by hand are unknown.")
+        save(update.content, path)
+        with self._folder.writing() as db:
+            save_complements(db, update.lists, suggested=True)
+        return ExportReport(str(path), len(update.lists), "products", (*skipped, *update.skipped))

@@ -1,0 +1,1 @@
+"""Research data sets, as they are published. Their links are dead, and are never requested."""

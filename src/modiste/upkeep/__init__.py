@@ -1,0 +1,1 @@
+"""Verifying a library, making again what can be, and changing its model."""
