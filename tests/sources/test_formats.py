@@ -48,6 +48,11 @@ def test_columns_can_be_named(tmp_path):
             read_source(path, columns=columns)
 
 
+def test_whole_numbers_from_a_data_frame_lose_their_points(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,price,qty\n12.0,\uff15.5,3.0\n13.0,7.0,\n")
+    assert said(path) == [("12", 5.5, 3), ("13", 7, None)]
+
+
 def test_an_id_that_a_spreadsheet_rounded_is_refused(tmp_path):
     (path := tmp_path / "a.csv").write_text("id,price\n4.00638E+12,1\n")
     assert "rounded" in read_source(path).skipped[0].reason

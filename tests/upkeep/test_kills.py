@@ -71,3 +71,15 @@ def test_a_full_disk_is_a_message_and_loses_nothing(stocked, many, spare):
     library = Library(stocked.path)
     kept = len(library.items()) - 72
     assert (library.check().rebuilt, library.add(many).added) == ((), 400 - kept)
+
+
+@pytest.mark.parametrize("command", ["learn", "tune"])
+def test_a_full_disk_keeps_the_model_that_was_there(stocked, swatches, shop, mill, command):
+    resource = pytest.importorskip("resource")
+    library, source = (stocked, shop / "outfits.csv") if command == "learn" else (swatches, mill / "descriptions.csv")
+    before = library.search("red")
+    arguments = (command, source, "--library", library.path)
+    with started(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))) as process:
+        errors = process.stderr.read()
+    assert (process.returncode, "Traceback" in errors) == (2, False)
+    assert (library.check().lost, library.search("red")) == ((), before)

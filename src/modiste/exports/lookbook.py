@@ -1,4 +1,7 @@
-"""A page for the public. It holds pictures and the chosen fields, and nothing else of an item."""
+"""A page for the public. It holds pictures and the chosen fields, and nothing else of an item.
+
+Its photos are whole, since a cut-out is only as good as its mask.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -24,7 +27,7 @@ def lookbook(
         raise InputError(f"A lookbook holds up to {MOST_LOOKS} looks, not {len(looks):,}. Ask for fewer with --top.")
 
     def shown(id: str) -> list[str]:
-        row = item_row(items[id]) | {"title": items[id].label}
+        row = item_row(items[id]) | {"title": items[id].title or items[id].type.capitalize()}
         return [
             f"{row[name]:.2f}" if name == "price" else str(row[name]) for name in fields if row.get(name) is not None
         ]

@@ -100,7 +100,7 @@ def keyed_grid(records: list[tuple[str, dict[str, str]]]) -> Grid:
 def _json_records(path: Path, text: str) -> list[tuple[str, dict[str, str]]]:
     """Numbers stay as they were written, since ids may be numbers."""
     is_array, records = text.lstrip().startswith("["), []
-    for number, line in enumerate([text] if is_array else text.split("\n"), 1):
+    for number, line in enumerate([text] if is_array else re.split(r"\r\n?|\n", text), 1):
         try:
             parsed = json.loads(line, parse_int=str, parse_float=lambda n: _number(float(n))) if line.strip() else []
             for place, record in enumerate(parsed if isinstance(parsed, list) else [parsed], 1):

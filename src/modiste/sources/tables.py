@@ -90,6 +90,8 @@ class TableFile:
                 cells += [""] * (len(header) - len(cells))
                 own, rest = ({name: cells[index] for name, index in places.items()} for places in (fields, others))
                 rows.append(Row(where, own, rest))
+        for field in fields:
+            _drop_points(rows, field)
         return Table(frozenset(fields), rows, skipped)
 
     def _own(self, names: Names) -> Names:
@@ -112,6 +114,13 @@ def plain(heading: str) -> str:
     """In one spelling, without the `g:` of a Google feed."""
     text = unicodedata.normalize("NFKC", heading).casefold().replace("color", "colour")
     return re.sub(r"^\W*g:|[\W_]", "", text)
+
+
+def _drop_points(rows: list[Row], field: str) -> None:
+    """A column of whole numbers that has been through a data frame reads 12.0, which is not the id 12."""
+    if all(re.fullmatch(r"(-?\d+\.0)?", row[field]) for row in rows):
+        for row in rows:
+            row.fields[field] = row[field].removesuffix(".0")
 
 
 def _tidy(cell: str) -> str:

@@ -52,7 +52,7 @@ def _readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes sense of it."""
     if re.fullmatch(r"-?\d([.,]\d+)?E[-+]\d\d", cell):  # As a spreadsheet writes it.
         return {"," if "," in cell else ".": float(cell.replace(",", "."))}
-    match = _NUMBER.fullmatch(_GROUPING.sub("", cell))
+    match = _NUMBER.fullmatch(_GROUPING.sub("", unicodedata.normalize("NFKC", cell)))
     if match is None or len(match[2]) > 24:
         return {}
     sign = 1 if match[1] in "+" else -1
@@ -70,6 +70,7 @@ def read_flag(cell: str) -> bool:
 
 
 def read_audience(cell: str) -> Audience | None:
+    cell = unicodedata.normalize("NFKC", cell)
     found = [who for who, words in _AUDIENCES.items() if re.search(rf"\b({words})'?s?\b", cell, re.IGNORECASE)]
     return Audience.UNISEX if found == [Audience.WOMEN, Audience.MEN] else next(iter(found), None)
 

@@ -14,6 +14,8 @@ from modiste.vision.photos import shrunk
 SIZE = 160
 LEAST_SKIN = 0.004
 """Of the figure. With less, there is nobody in the clothes."""
+LEAST_GARMENT = 0.12
+"""Of the figure. A smaller part is more likely a mistake, and the whole figure serves better."""
 WITH_A_HEAD = {"upper": (0.25, 1.45, 2.5), "body": (0.4, 2.6, 9.0), "lower": (2.7, 4.0, 9.0), "feet": (5.8, 9.0, 9.0)}
 """In heads below the shoulders: from where to where the garment surely is, and where it has surely ended."""
 WITHOUT = {"upper": (0.2, 0.6, 0.92), "body": (0.2, 0.65, 0.94), "lower": (0.33, 0.62, 0.92), "feet": (0.85, 1.0, 1.0)}
@@ -21,7 +23,7 @@ WITHOUT = {"upper": (0.2, 0.6, 0.92), "body": (0.2, 0.65, 0.94), "lower": (0.33,
 
 
 def garment_on(pixels: Pixels, figure: Flags, region: str) -> Flags | None:
-    """`region` is `upper`, `lower`, `body` or `feet`. None if no skin shows."""
+    """`region` is `upper`, `lower`, `body` or `feet`. None if no skin shows, or no garment is found."""
     small = shrunk(pixels, SIZE)
     body = blobs.resize(figure, small.shape)
     if (skin := _skin_coloured(small) & body).sum() <= LEAST_SKIN * body.sum():
@@ -30,6 +32,14 @@ def garment_on(pixels: Pixels, figure: Flags, region: str) -> Flags | None:
     top, height = filled[0], filled[-1] + 1 - filled[0]
     down = np.arange(len(body))[:, None] - top
     head = _head_height(body[top:], skin[top:], height)
+    if region == "lower" and height < 5 * head:  # No legs would fit below it, so that is a waist with hands beside it.
+        head = 0
+    elif (
+        region == "upper"
+        and head
+        and skin[(rows := slice(top + int(head), top + int(2 * head)))].sum() > 0.4 * body[rows].sum()
+    ):
+        head = max(head, 0.26 * height)  # The face is still to come: those were raised arms, not shoulders.
     start, stop, end = (head * (1 + n) for n in WITH_A_HEAD[region]) if head else (height * n for n in WITHOUT[region])
     if start > 0.85 * height:  # The frame ends above where it would be.
         start, stop = 0.85 * height, height
@@ -56,7 +66,7 @@ def garment_on(pixels: Pixels, figure: Flags, region: str) -> Flags | None:
     whole = blobs.pieces_touching(chosen, sure)
     whole |= possible & ~blobs.pieces_touching(~whole, blobs.frame(whole.shape), 4)  # A print is not a hole.
     mask = blobs.resize(whole, figure.shape) & figure
-    return mask if mask.any() else None
+    return mask if mask.sum() > (region != "feet") * LEAST_GARMENT * figure.sum() else None
 
 
 def _head_height(body: Flags, skin: Flags, height: int) -> float:

@@ -21,7 +21,7 @@ NAMES = {
 
 
 def is_export(file: TableFile) -> bool:
-    return file.has(NAMES, "type", "name", "regular price")
+    return file.has(NAMES, "type", "regular price")
 
 
 def read_export(file: TableFile, finder: PhotoFinder) -> Source:
