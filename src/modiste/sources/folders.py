@@ -79,7 +79,7 @@ class PhotoFinder:
     @cached_property
     def _by_name(self) -> dict[str, list[Path | Member]]:
         exact, loose = defaultdict(list), defaultdict(list)
-        for relative, photo in photos_under(self.images or self._beside)[0].items():
+        for relative, photo in photos_under(self.images or self._beside, by_header=bool(self.images))[0].items():
             whole = (readable(relative.as_posix()), without_extension(relative))
             for name in {*whole, *(name.rpartition("/")[2] for name in whole)}:
                 exact[name].append(photo)
@@ -87,7 +87,7 @@ class PhotoFinder:
         return {**loose, **exact}
 
 
-def photos_under(folder: Path) -> tuple[Found, list[Skipped]]:
+def photos_under(folder: Path, by_header: bool = True) -> tuple[Found, list[Skipped]]:
     """In order, with the subfolders that could not be opened. A photo is known by its name or its header."""
     if not folder.is_dir():
         names = {PurePosixPath(name): name for name in sorted(open_archive(folder).namelist())}
@@ -107,7 +107,9 @@ def photos_under(folder: Path) -> tuple[Found, list[Skipped]]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         paths = (Path(parent, name) for name in sorted(files) if not _is_hidden(name))
-        photos |= {path.relative_to(folder): path for path in paths if is_photo_name(path) or is_photo(path)}
+        photos |= {
+            path.relative_to(folder): path for path in paths if is_photo_name(path) or (by_header and is_photo(path))
+        }
     return photos, skipped
 
 

@@ -56,7 +56,7 @@ INVENTORY = OPTIONS | {
 
 
 def is_products(file: TableFile) -> bool:
-    return file.has(PRODUCTS, "handle", "image") or file.has(PRODUCTS, "handle", "option1 value", "price")
+    return file.has(PRODUCTS, "handle", "title", "image") or file.has(PRODUCTS, "handle", "option1 value", "price")
 
 
 def is_inventory(file: TableFile) -> bool:
