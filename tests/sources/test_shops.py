@@ -82,6 +82,7 @@ def test_category_falls_from_type_to_title(empty, shop_of, tmp_path):
     assert [(item.category, item.confidence) for item in found] == [
         (c, None) for c in ("top", "bottom", "shoes", "hat", "other")
     ]
+    assert found[3].type == "cap"
     assert found[3].style == found[4].style == "acme-camp-cap"
 
 

@@ -67,7 +67,8 @@ def compare(
     for done, name in enumerate(chosen):
         progress("Evaluating", done, len(chosen))
         try:
-            measures, note = examination.measure(completer(name), seed), None
+            measures = examination.measure(completer(name), seed)
+            note = None if measures else "No blank can be answered, and AUC needs both real and made-up outfits."
         except NotLearnedError as error:
             measures, note = {}, str(error)
         results.append(

@@ -4,22 +4,10 @@ import hashlib
 from collections.abc import Mapping, Sequence
 
 from modiste.errors import InputError
+from modiste.ingest.fields import EDITABLE
 from modiste.records import Item, Look
 
-FIELDS = (
-    "id",
-    "title",
-    "category",
-    "type",
-    "price",
-    "stock",
-    "in_stock",
-    "published",
-    "audience",
-    "product",
-    "style",
-    "caption",
-)
+FIELDS = ("id", *EDITABLE)
 PIECE_FIELDS = ("title", "category", "price")
 
 

@@ -40,6 +40,8 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
     hint, kind = _kind(listing, category)
     if kind or "category" in said:
         said["category"] = kind and kind.category
+    if kind and not word and _contradicts(said.get("type"), kind.category):
+        said["type"] = None
     if not said.get("type") and (kind or word):
         if word and hint != word:
             said["type"] = word  # The shop's own, though Modiste does not know it.

@@ -26,8 +26,8 @@ EXCLUSIVE = ("pattern", "fabric type", "sewing", "military")
 OUTSHONE = 3.0
 """Within those attributes, a term this much weaker than another is its look-alike: gingham is not tartan."""
 LEAST_SHARE = 0.04
-ARGUABLE = 0.05
-"""The closeness from which a colour might go by a name."""
+ARGUABLE, FAIR = 0.05, 0.25
+"""The closeness from which a colour might go by a name, and from which it answers a search for that name."""
 PLAIN, NEUTRALS = "plain", ("black", "white", "grey")
 PATTERNED_AT = 3.5
 """How much stronger than `PLAIN` a pattern must be."""
@@ -119,6 +119,10 @@ class Evidence:
         if shades not in self._shares:
             self._shares[shades] = (self._closest(shades) * self._claims).sum(axis=1)
         return self._shares[shades]
+
+    def could_be(self, colour: str) -> Flags:
+        """(photos,) whether some colour of the palette might fairly be called so. Royal blue is a little purple."""
+        return self._closest(self._probes.terms[colour].shades).max(axis=1) > FAIR
 
     def parted(self, colours: Sequence[str], chances: Floats) -> Floats:
         """Shares, when each palette colour takes just one name: the likeliest of those that could be its own."""

@@ -106,6 +106,8 @@ class Lens:
         names, others = named_terms(text, self.probes.vocabulary)
         least = [POSSIBLE.get(self.probes.terms[name].attribute, POSSIBLE[""]) for name in names]
         shown = self.evidence.credible(names) & (np.maximum(self.odds(names), self.evidence.odds(names)) > least)
+        for column, name in enumerate(names):
+            shown[:, column] &= self.evidence.could_be(name) if self.probes.terms[name].shades else True
         strength = self.probes.scale * (self.photos.vectors @ (vector - self.probes.neutral))
         fits = (strength > FITS) | (not others)
         if not names:
