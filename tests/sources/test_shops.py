@@ -166,6 +166,18 @@ def test_an_inventory_file_sums_sizes_and_locations(empty, shop_of, tmp_path, te
     assert [(item.stock, item.in_stock) for item in empty.items(["red-tee", "blue-tee"])] == [(5, True), (0, False)]
 
 
+def test_a_product_that_sells_on_is_sold_out_by_a_sheet_but_not_by_a_count(empty, shop_of, tmp_path):
+    products, add = shop_of
+    products["red-tee"][0]["Variant Inventory Policy"] = "continue"
+    add()
+    states = []
+    for text in ("Handle,Option1 Value,Location,Available\nred-tee,S,Shop,0\n", "id,in stock\nred-tee,no\n"):
+        (tmp_path / "stock.csv").write_text(text)
+        empty.add(tmp_path / "stock.csv")
+        states.append(empty.items("red-tee")[0].in_stock)
+    assert states == [True, False]
+
+
 OFFERS = [
     ("1", "Ada dress - S", "g1", "Red", "in_stock", "1.299,00 EUR", "r.jpg"),
     ("2", "Ada dress - M", "g1", "Red", "out of stock", "1.299,00 EUR", "r.jpg"),

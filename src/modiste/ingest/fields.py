@@ -50,8 +50,9 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
         elif _contradicts(earlier.get("type"), said["category"]):
             said["type"] = None
     said["columns"] = _present({**earlier.get("columns", {}), **said.get("columns", {})}) or None
-    merged = {**earlier, **said} | ({"retired": None} if listing.photo else {})
-    return _present(merged | ({"in_stock": True} if merged.get("backorder") else {}))
+    if "stock" in said and "in_stock" not in said:  # An inventory gives counts, and the product says if they bind.
+        said["in_stock"] = said["stock"] > 0 or earlier.get("backorder", False)
+    return _present({**earlier, **said} | ({"retired": None} if listing.photo else {}))
 
 
 def surviving_corrections(
@@ -102,9 +103,11 @@ def treatment(item: Stored) -> Treatment:
 def differences(before: Stored, after: Stored) -> str:
     old, new = ({**item.imported.get("columns", {}), **item.imported, "columns": None} for item in (before, after))
     changed = [
-        f"{name} {old.get(name)} to {new.get(name)}" for name in {**old, **new} if old.get(name) != new.get(name)
+        f"{name} {old.get(name, 'blank')} to {new.get(name, 'blank')}"
+        for name in {**old, **new}
+        if old.get(name) != new.get(name)
     ]
-    return "; ".join(changed + ["another photo"] * (before.digest != after.digest)).replace("None", "blank")
+    return "; ".join(changed + ["another photo"] * (before.digest != after.digest))
 
 
 def _kind(listing: Listing, category: str | None) -> tuple[str | None, GarmentType | None]:

@@ -73,7 +73,7 @@ def read_products(file: TableFile, finder: PhotoFinder) -> Source:
         tracked = "tracker" not in table.fields or not values.is_blank(row["tracker"])
         quantity = cell(row, "quantity", lambda text: int(count(text))) if tracked else None
         backorder = not tracked or bool(cell(row, "policy", _continues))
-        in_stock = None if quantity is None and tracked else backorder or (quantity or 0) > 0
+        in_stock = backorder or (None if quantity is None else quantity > 0)
         return Variant(
             row.where,
             colour,
@@ -144,7 +144,7 @@ def read_inventory(file: TableFile) -> Source:
                 skipped.append(Skipped(row.where, f"quantity {error}"))
                 continue
             stock = sum(max(quantity, 0) for quantity in by_size.values())
-            listings.append(Listing(id, own[0].where, None, {"stock": stock, "in_stock": stock > 0} if by_size else {}))
+            listings.append(Listing(id, own[0].where, None, {"stock": stock} if by_size else {}))
     return Source(f"{NAME} inventory", listings, skipped)
 
 
