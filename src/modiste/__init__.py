@@ -7,7 +7,8 @@ from modiste.errors import ModisteError
 from modiste.records import Caption, Category, Colour, Description, Item, Look, Outfit, Ranking
 
 if TYPE_CHECKING:
-    from modiste.library import Library, lexicon
+    from modiste.library import Library, lexicon, scale
+    from modiste.web.serving import serve
 
 __all__ = [
     "Caption",
@@ -21,10 +22,13 @@ __all__ = [
     "Outfit",
     "Ranking",
     "lexicon",
+    "scale",
+    "serve",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("Library", "lexicon"):  # On first use, so that `modiste --help` does not wait for NumPy.
-        return getattr(import_module("modiste.library"), name)
+    """On first use, so that `modiste --help` does not wait for NumPy."""
+    if name in ("Library", "lexicon", "scale", "serve"):
+        return getattr(import_module("modiste.web.serving" if name == "serve" else "modiste.library"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,10 +2,25 @@
 
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
-from modiste.cli import catalogue, demo, describing, draping, evaluating, finding, keeping, learning, studying, styling
+from modiste.cli import (
+    catalogue,
+    demo,
+    describing,
+    draping,
+    evaluating,
+    finding,
+    keeping,
+    learning,
+    looking,
+    reviewing,
+    serving,
+    studying,
+    styling,
+)
 from modiste.cli.options import remember_library
 from modiste.errors import ModisteError
 
@@ -24,24 +39,31 @@ for command in (
     catalogue.items,
     catalogue.edit,
     catalogue.remove,
+    catalogue.duplicates,
     learning.learn,
-    learning.approve,
-    learning.reject,
     learning.batches,
     styling.score,
     styling.compose,
+    styling.swap,
+    reviewing.approve,
+    reviewing.reject,
+    reviewing.hide,
+    reviewing.verdicts,
+    reviewing.review,
     finding.search,
     describing.describe,
     describing.tune,
     describing.lexicon,
     draping.drape,
-    studying.trends,
-    studying.clusters,
+    looking.trends,
+    looking.clusters,
     evaluating.evaluate,
     keeping.export,
     keeping.check,
+    serving.serve,
 ):
     app.command(cls=describing.WithBareModel if command in (describing.describe, describing.tune) else None)(command)
+app.add_typer(studying.app, name="study")
 
 
 def main() -> None:
@@ -50,9 +72,22 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     log = logging.getLogger("modiste")
     log.setLevel(logging.INFO)
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(handler := logging.StreamHandler())
+    handler.addFilter(_once())
     try:
         app(prog_name="modiste")
     except (ModisteError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+
+
+def _once() -> Callable[[logging.LogRecord], bool]:
+    """A warning may arise for every look that is tried."""
+    said = set[str]()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        known = len(said)
+        said.add(record.getMessage())
+        return len(said) > known
+
+    return is_new

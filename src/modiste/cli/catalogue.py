@@ -1,5 +1,6 @@
-"""Commands that keep the catalogue: add, items, edit and remove."""
+"""Commands that keep the catalogue: add, items, edit, remove and duplicates."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,12 +13,14 @@ from modiste.cli.options import (
     JsonOption,
     LibraryOption,
     ModelOption,
+    WhereOption,
     columns_of,
     open_library,
 )
 from modiste.cli.output import count, finish, note, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
-from modiste.records import Item, Removal
+from modiste.errors import InputError
+from modiste.records import Item, Order, Removal
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...")]
 
@@ -80,11 +83,25 @@ def items(
     context: typer.Context,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Default: every item.")] = None,
     category: CategoriesOption = None,
+    where: WhereOption = None,
+    order: Annotated[
+        Order, typer.Option(help="doubtful lists guessed categories, the least certain first.")
+    ] = Order.ID,
+    top: Annotated[int | None, typer.Option(min=1, metavar="K", help="Keep the first so many.")] = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List items with their categories and colours."""
-    _show(open_library(context, library).items(ids or None, category=category or ()), as_json)
+    opened = open_library(context, library)
+    if ids and order is not Order.ID:
+        raise InputError("Items that you name are listed in your order. Leave out --order.")
+    if ids or (order is Order.ID and top is None):
+        _show(opened.items(ids or None, category=category or (), where=where or ())[:top], as_json)
+    else:
+        _show(
+            opened.browse(category=category or (), where=where or (), order=order, limit=top or sys.maxsize).items,
+            as_json,
+        )
 
 
 def edit(
@@ -135,6 +152,26 @@ def remove(
         print_json(Removal(id, removed=not undo) for id in ids)
     else:
         print(f"{count(changed, 'item')} {'brought back' if undo else 'removed'}.")
+
+
+def duplicates(
+    context: typer.Context,
+    keep: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="ID ID", help="These two are different: do not list them again.")
+    ] = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List pairs of items that seem to show the same thing."""
+    opened = open_library(context, library)
+    if keep:
+        opened.keep_apart(keep)
+    if as_json:
+        print_json(opened.duplicates())
+    elif found := opened.duplicates():
+        print_table([(f"{pair.likeness:.3f}", *pair.items) for pair in found])
+    else:
+        note("No likely duplicates.")
 
 
 def _show(found: Sequence[Item], as_json: bool) -> None:

@@ -24,6 +24,9 @@ from modiste.records import TuneReport
 Tables = Annotated[
     list[Path] | None, typer.Argument(metavar="DESCRIPTIONS...", help="Tables with a description a row.")
 ]
+StudiesOption = Annotated[
+    list[str] | None, typer.Option("--study", metavar="NAME", help="A study's accepted descriptions. May be repeated.")
+]
 
 
 class WithBareModel(TyperCommand):
@@ -62,6 +65,7 @@ def describe(
 def tune(
     context: typer.Context,
     descriptions: Tables = None,
+    studies: StudiesOption = None,
     deep: Annotated[bool, typer.Option("--deep", help="Fine-tune the towers too, on draped views.")] = False,
     model: Annotated[
         str | None, typer.Option(metavar="[NAME]", help="Fine-tune the generative model of `describe` instead.")
@@ -75,8 +79,8 @@ def tune(
 ) -> None:
     """Fit search and captions to tables with item and description columns."""
     opened = open_library(context, library)
-    if undo == bool(descriptions):
-        raise InputError("Give tables of descriptions to tune on, or --undo alone.")
+    if undo == bool(descriptions or studies):
+        raise InputError("Give tables of descriptions or a --study to tune on, or --undo alone.")
     if undo:
         if not opened.undo_tune():
             raise InputError("This library is not tuned, so there is nothing to undo.")
@@ -84,7 +88,7 @@ def tune(
         return
     with progress_bar() as progress:
         report = opened.tune(
-            descriptions or (),
+            [*(descriptions or ()), *(opened.accepted_descriptions(studies) if studies else ())],
             columns=columns_of(column),
             deep=deep,
             model=model or False,
@@ -100,9 +104,9 @@ def tune(
 
 
 def lexicon(
-    descriptions: Annotated[
-        list[Path], typer.Argument(help="Tables with a description column; item and describer too, if known.")
-    ],
+    context: typer.Context,
+    descriptions: Tables = None,
+    studies: StudiesOption = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the tables and the page.")] = Path(
         "modiste-lexicon"
     ),
@@ -114,15 +118,18 @@ def lexicon(
     tags: Annotated[bool, typer.Option("--tags/--no-tags", help="Parts of speech, if spaCy is installed.")] = True,
     column: ColumnsOption = None,
     seed: SeedOption = 0,
-    library: Annotated[Path | None, typer.Option("--library", hidden=True)] = None,
+    library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Analyse the words of a corpus of descriptions. It needs no library."""
+    """Analyse the words of a corpus of descriptions. Only a --study needs a library."""
     import modiste
 
+    if not (descriptions or studies):
+        raise InputError("Give tables with a description column, or a --study.")
+    accepted = open_library(context, library).accepted_descriptions(studies) if studies else []
     with progress_bar() as progress:
         found = modiste.lexicon(
-            descriptions,
+            [*(descriptions or ()), *accepted],
             columns=columns_of(column),
             out=out,
             vectors=vectors,

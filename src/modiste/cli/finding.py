@@ -10,6 +10,7 @@ from modiste.cli.options import (
     JsonOption,
     LibraryOption,
     OutOption,
+    WhereOption,
     check_out,
     draw_out,
     open_library,
@@ -26,11 +27,12 @@ def search(
     ] = None,
     like: Annotated[str | None, typer.Option(metavar="ID_OR_PHOTO", help="Find items that look like this.")] = None,
     by: Annotated[
-        str | None, typer.Option(metavar="WHAT", help="With --like, match on colour, pattern or both.")
+        str | None, typer.Option(metavar="WHAT", help="With --like, match on colour, shape, pattern or both.")
     ] = None,
     queries: Annotated[Path | None, typer.Option(metavar="FILE", help="A text file with a query on each line.")] = None,
     top: Annotated[int, typer.Option(metavar="K", help="How many results.")] = 10,
     category: CategoriesOption = None,
+    where: WhereOption = None,
     out: OutOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -40,12 +42,19 @@ def search(
     opened = open_library(context, library)
     if queries is None:
         rankings = [
-            opened.search(" ".join(words) if words else None, like=like, by=by, top=top, category=category or ())
+            opened.search(
+                " ".join(words) if words else None,
+                like=like,
+                by=by,
+                top=top,
+                category=category or (),
+                where=where or (),
+            )
         ]
     elif words or like or by:
         raise InputError("--queries takes its texts from the file. Leave out TEXT, --like and --by.")
     else:
-        rankings = opened.search_many(queries, top=top, category=category or ())
+        rankings = opened.search_many(queries, top=top, category=category or (), where=where or ())
     draw_out(opened, rankings, out)
     if as_json:
         print_json(rankings)

@@ -1,4 +1,4 @@
-"""Commands that teach the library: learn, approve, reject and batches."""
+"""Commands that teach the library: learn and batches."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,9 +16,7 @@ from modiste.cli.options import (
 )
 from modiste.cli.output import count, finish, note, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
-from modiste.records import Method, Outfit
-
-Look = Annotated[list[str], typer.Argument(metavar="ID...", help="The look's items.")]
+from modiste.records import Method
 
 
 def learn(
@@ -63,16 +61,6 @@ def learn(
     finish(report.skipped)
 
 
-def approve(context: typer.Context, ids: Look, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """Keep a look to learn from."""
-    _confirm(open_library(context, library).approve(ids), as_json)
-
-
-def reject(context: typer.Context, ids: Look, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """Never compose a look again, and learn against it."""
-    _confirm(open_library(context, library).reject(ids), as_json)
-
-
 def batches(
     context: typer.Context,
     remove: Annotated[
@@ -91,10 +79,3 @@ def batches(
         print_table([("id", "outfits", "period", "added (UTC)", "source"), *rows])
     else:
         note("No batches.")
-
-
-def _confirm(outfit: Outfit, as_json: bool) -> None:
-    if as_json:
-        print_json([outfit])
-    else:
-        print(f"Look {outfit.verdict}. The next `modiste learn` takes it in.")

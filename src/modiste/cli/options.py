@@ -22,6 +22,10 @@ OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the r
 CategoriesOption = Annotated[
     list[str] | None, typer.Option("--category", metavar="C", help="Keep to this category. May be repeated.")
 ]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option("--where", metavar="FILTER", help='Such as "season=2024" or "price<80". May be repeated.'),
+]
 ColumnsOption = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="FIELD=HEADING", help="Your own heading for a field. May be repeated."),

@@ -1,4 +1,4 @@
-"""Commands that judge and make looks: score and compose."""
+"""Commands that judge and make looks: score, compose and swap."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modiste.cli.options import JsonOption, LibraryOption, MethodOption, OutOption, check_out, draw_out, open_library
+from modiste.cli.options import (
+    JsonOption,
+    LibraryOption,
+    MethodOption,
+    OutOption,
+    WhereOption,
+    check_out,
+    draw_out,
+    open_library,
+)
 from modiste.cli.output import count, finish, note, plain, print_json, print_table
 from modiste.cli.progress_bar import progress_bar
 from modiste.errors import InputError
@@ -23,6 +32,11 @@ ExplainOption = Annotated[
 
 def _repeatable(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=f"{help} May be repeated.")
+
+
+WantOption = Annotated[list[str] | None, _repeatable("--want", "WISH", '"shoes: red suede", or "cold day, office".')]
+WithoutOption = Annotated[list[str] | None, _repeatable("--without", "WHAT", "An id, colour, category or type.")]
+BudgetOption = Annotated[float | None, typer.Option(metavar="AMOUNT", help="The most that a look may cost.")]
 
 
 def score(
@@ -45,22 +59,20 @@ def score(
         if outfits
         else [opened.score(ids or (), method=method)]
     )
-    _show(opened, answers, out, as_json, pairs=explain or not outfits)
+    show_looks(opened, answers, out, as_json, pairs=explain or not outfits)
     finish([Skipped(f"look {n}", answer.error) for n, answer in enumerate(answers, 1) if isinstance(answer, Unscored)])
 
 
 def compose(
     context: typer.Context,
     pinned: Annotated[list[str] | None, _repeatable("--with", "ID", "Pin an item.")] = None,
-    want: Annotated[
-        list[str] | None, _repeatable("--want", "WISH", '"shoes: red suede", or "cold day, office".')
-    ] = None,
-    without: Annotated[list[str] | None, _repeatable("--without", "WHAT", "An id, colour, category or type.")] = None,
-    where: Annotated[list[str] | None, _repeatable("--where", "FILTER", 'Such as "season=2024" or "price<80".')] = None,
+    want: WantOption = None,
+    without: WithoutOption = None,
+    where: WhereOption = None,
     slots: Annotated[
         list[str] | None, _repeatable("--slots", "LIST", "Exactly these, such as top,bottom,boots.")
     ] = None,
-    budget: Annotated[float | None, typer.Option(metavar="AMOUNT", help="The most that a look may cost.")] = None,
+    budget: BudgetOption = None,
     layer: Annotated[bool, typer.Option("--layer", help="Allow two pieces in one slot.")] = False,
     number: Annotated[int | None, typer.Option("--count", metavar="N", help="How many looks: 3, or 1 an item.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Style every item, spreading the choices.")] = False,
@@ -83,13 +95,49 @@ def compose(
             answers = opened.compose_all(explain=explain, progress=progress, **asked)
     else:
         answers = opened.compose(pinned or (), **asked)
-    _show(opened, [answer for answer in answers if isinstance(answer, Look)], out, as_json, pairs=explain)
+    show_looks(opened, [answer for answer in answers if isinstance(answer, Look)], out, as_json, pairs=explain)
     if not everything and len(answers) < number:
         note(f"Only {count(len(answers), 'distinct look')} can be made.")
     finish([Skipped(answer.items[0], answer.error) for answer in answers if isinstance(answer, Unscored)])
 
 
-def _show(library: "Library", answers: Sequence[Look | Unscored], out: Path | None, as_json: bool, pairs: bool) -> None:
+def swap(
+    context: typer.Context,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The look's items.")],
+    piece: Annotated[str, typer.Option(metavar="ID", help="The one to replace.")],
+    want: WantOption = None,
+    without: WithoutOption = None,
+    where: WhereOption = None,
+    budget: BudgetOption = None,
+    number: Annotated[int, typer.Option("--count", metavar="N", help="How many alternatives.")] = 10,
+    method: MethodOption = Method.DEFAULT,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank what could take the place of one piece of a look."""
+    opened = open_library(context, library)
+    found = opened.swap(
+        ids,
+        piece,
+        count=number,
+        method=method,
+        want=want or (),
+        without=without or (),
+        where=where or (),
+        budget=budget,
+    )
+    if as_json:
+        print_json(found)
+    elif found:
+        items = opened.items([own.item for own in found])
+        print_table([(signed(own.score), item.id, item.label) for own, item in zip(found, items, strict=True)])
+    else:
+        note("Nothing can take its place.")
+
+
+def show_looks(
+    library: "Library", answers: Sequence[Look | Unscored], out: Path | None, as_json: bool, pairs: bool
+) -> None:
     draw_out(library, answers, out)
     if as_json:
         print_json(answers)

@@ -4,25 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from modiste.errors import InputError, NotLearnedError
-from modiste.evaluation import rivals
+from modiste.evaluation.contenders import METHODS, Contenders
 from modiste.evaluation.holdout import hold_out
-from modiste.evaluation.protocol import Completer, Examination
+from modiste.evaluation.protocol import Examination
 from modiste.outfits.history import History
-from modiste.outfits.learning import fit_default, recount_paper
-from modiste.outfits.lessons import PaperLesson, Shelf
-from modiste.outfits.scorer import Scorer
+from modiste.outfits.lessons import Shelf
 from modiste.progress import Progress
-from modiste.records import Evaluation, Method
+from modiste.records import Evaluation
 from modiste.sources.questions import read_questions
 from modiste.store.outfits import read_outfits
-
-UNTAUGHT = {"random": rivals.at_random, "cosine": rivals.by_cosine}
-TAUGHT = {
-    "popularity": rivals.by_popularity,
-    "autoencoder": rivals.by_autoencoder,
-    "unpartitioned": rivals.unpartitioned,
-}
-METHODS = ("random", "popularity", "cosine", "autoencoder", "unpartitioned", "paper", "instinct", "default")
 
 
 def compare(
@@ -42,23 +32,7 @@ def compare(
         )
     overlap = examination.overlap({frozenset(entry.outfit.items) for entry in stored})
 
-    def completer(name: str) -> Completer:
-        if name in UNTAUGHT:
-            return UNTAUGHT[name](shelf, history, seed)
-        if name == "instinct":
-            return shelf.blend(None).scorer.completions
-        if paths and name not in TAUGHT:
-            return shelf.schooling(Method(name)).scorer.completions
-        if history is None:
-            raise NotLearnedError("It needs outfits to learn from.")
-        if name in TAUGHT:
-            return TAUGHT[name](shelf, history, seed)
-        if name == Method.DEFAULT:
-            return shelf.blend(fit_default(shelf, history, seed, progress)).scorer.completions
-        if (paper := shelf.load("paper", PaperLesson)) is None:
-            raise NotLearnedError("Its network is not trained. Run `modiste learn --method paper`.")
-        return Scorer([shelf.voice(1, recount_paper(shelf, paper, history, seed))], by_spread=True).completions
-
+    contenders = Contenders(shelf, history, not paths, seed, progress)
     chosen, model, results = (
         [name for name in METHODS if name in methods or not methods],
         shelf.folder.setting("model")["name"],
@@ -67,7 +41,7 @@ def compare(
     for done, name in enumerate(chosen):
         progress("Evaluating", done, len(chosen))
         try:
-            measures = examination.measure(completer(name), seed)
+            measures = examination.measure(contenders.completer(name), seed)
             note = None if measures else "No blank can be answered, and AUC needs both real and made-up outfits."
         except NotLearnedError as error:
             measures, note = {}, str(error)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from modiste.errors import InputError
+from modiste.errors import InputError, about
 from modiste.language.colours import find_colour
 from modiste.language.garments import GarmentType, parse_category, recognise
 from modiste.records import Audience, Category
@@ -86,7 +86,7 @@ def corrections(current: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
 def check_editable(*names: str) -> None:
     for name in names:
         if name not in EDITABLE:
-            raise InputError(f"{name!r} is not a field that can be edited. Choose from {', '.join(EDITABLE)}.")
+            raise InputError(f"{name!r} is not a field that can be edited. Choose from {', '.join(EDITABLE)}.", "reset")
 
 
 def treatment(item: Stored) -> Treatment:
@@ -122,7 +122,8 @@ def _kind(listing: Listing, category: str | None) -> tuple[str | None, GarmentTy
 def _checked(name: str, value: Any) -> Any:
     match name, value:
         case "category", str():
-            return parse_category(value)
+            with about(name):
+                return parse_category(value)
         case "audience", str() if audience := read_audience(value):
             return audience
         case "price", int() | float() if 0 <= value < math.inf:
@@ -133,7 +134,7 @@ def _checked(name: str, value: Any) -> Any:
             return value.strip() or None
     wanted = {"audience": f"one of {', '.join(Audience)}", "price": "a number, 0 or more", "stock": "a whole number"}
     wanted |= dict.fromkeys(("in_stock", "published"), "true or false")
-    raise InputError(f"The {name} must be {wanted.get(name, 'text')}, not {value!r}.")
+    raise InputError(f"The {name} must be {wanted.get(name, 'text')}, not {value!r}.", name)
 
 
 def _contradicts(type: str | None, category: Category | None) -> bool:

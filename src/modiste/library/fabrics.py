@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from modiste.encoders.spec import DEFAULT_GENERATOR
-from modiste.errors import InputError
-from modiste.language.garments import parse_category
+from modiste.errors import InputError, about
 from modiste.library.stock import Stock, StrPath, many
 from modiste.progress import Progress, silent
 from modiste.records import Aspect, Caption, Description, Drape, ImageStatistics, Item, Ranking, Skipped, TuneReport
+from modiste.store.catalogue import Catalogue, items_at
 
 if TYPE_CHECKING:
     from modiste.captions.describing import Outsider
@@ -28,32 +28,40 @@ class Fabrics(Stock):
         self,
         text: str | None = None,
         *,
-        like: StrPath | None = None,
+        like: StrPath | bytes | None = None,
         by: str | None = None,
         top: int = 10,
         category: str | Collection[str] = (),
+        where: str | Sequence[str] = (),
     ) -> Ranking:
-        """Rank items by words, by likeness to an item or a photo, or by both.
+        """Rank items by words, by likeness to an item or a photo (its path or its bytes), or by both.
 
-        `by` says what likeness is: `colour`, `pattern` or `both`. It is `both` unless the words name a colour.
+        `by` says what likeness is: `colour`, `shape`, `pattern` or `both`. It is `both` unless the words name a colour.
         """
         if like is None:
             if by is not None:
-                raise InputError("--by says how to match a photo. Give one with --like.")
+                raise InputError("--by says how to match a photo. Give one with --like.", "by")
             if text is None:
-                raise InputError("Give some words to search for, or an item or photo to search by.")
-            return self.search_many([text], top=top, category=category)[0]
+                raise InputError("Give some words to search for, or an item or photo to search by.", "text")
+            return self.search_many([text], top=top, category=category, where=where)[0]
         from modiste.search.ranking import Example, Searcher
 
-        aspect, name, tuned = None if by is None else _aspect(by), os.fspath(like), self._tuned
-        found = self._find(name)
+        aspect, tuned = None if by is None else _aspect(by), self._tuned
+        with about("like"):
+            found = self._find(tuned.catalogue, like if isinstance(like, bytes) else os.fspath(like))
         example = Example(tuned.features_of(found), found if isinstance(found, int) else None, aspect)
-        searcher = Searcher(tuned)
-        ranking = searcher.by_photo(example, text, searcher.pool(list(map(parse_category, many(category)))), top)
+        with about("text"):
+            ranking = Searcher(tuned).by_photo(example, text, self._chosen(tuned.catalogue, category, where), top)
+        name = "photo" if isinstance(like, bytes) else os.fspath(like)
         return replace(ranking, query=f"{name}: {text}" if text else name)
 
     def search_many(
-        self, texts: StrPath | Sequence[str], *, top: int = 10, category: str | Collection[str] = ()
+        self,
+        texts: StrPath | Sequence[str],
+        *,
+        top: int = 10,
+        category: str | Collection[str] = (),
+        where: str | Sequence[str] = (),
     ) -> list[Ranking]:
         """A ranking for each of a list of texts, or for each line of a text file, in order."""
         from modiste.search.ranking import Searcher
@@ -62,8 +70,9 @@ class Fabrics(Stock):
             from modiste.sources.text import read_lines
 
             texts = [line for _, line in read_lines(Path(texts).expanduser())]
-        searcher = Searcher(self._tuned)
-        return searcher.by_words(texts, searcher.pool(list(map(parse_category, many(category)))), top)
+        tuned = self._tuned
+        with about("text"):
+            return Searcher(tuned).by_words(texts, self._chosen(tuned.catalogue, category, where), top)
 
     def describe(
         self,
@@ -89,7 +98,11 @@ class Fabrics(Stock):
         from modiste.captions import describing
 
         tuned = self._tuned
-        things = self.items(category=category) if ids is None else self._things(list(map(os.fspath, many(ids))))
+        things: Sequence[Item | Outsider] = (
+            items_at(self._folder, tuned.catalogue, self._chosen(tuned.catalogue, category, ()))
+            if ids is None
+            else self._things(tuned.catalogue, list(map(os.fspath, many(ids))))
+        )
         return (
             describing.generated(tuned, things, generator_name(model)) if model else describing.measured(tuned, things)
         )
@@ -151,7 +164,7 @@ class Fabrics(Stock):
         from modiste.swatches import drapes
 
         name, chosen = os.fspath(swatch), drapes.stagings(many(geometry), many(light))
-        is_file = not self.has(name) and os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (never raise)
+        is_file = not self.has(name) and self._is_file(name)
         views = drapes.previews(name, Path(name).expanduser() if is_file else self.picture(name), chosen, size, sheen)
         if out is None:
             return views
@@ -166,7 +179,7 @@ class Fabrics(Stock):
         from modiste.swatches.statistics import statistics
 
         catalogue = self._catalogue
-        rows = catalogue.photos[[catalogue.positions[item.id] for item in self.items(category=category)]]
+        rows = catalogue.photos[self._chosen(catalogue, category, ())]
         found = statistics(self._folder, rows, progress)
         if out is not None:
             from modiste.reports.drape_sheets import draw_statistics
@@ -174,12 +187,14 @@ class Fabrics(Stock):
             draw_statistics(found, Path(out).expanduser())
         return found
 
-    def _things(self, names: Sequence[str]) -> list["Item | Outsider"]:
+    def _things(self, catalogue: Catalogue, names: Sequence[str]) -> list["Item | Outsider"]:
         from modiste.captions.describing import Outsider
 
-        found = {name: self._find(name) for name in names}
-        items = {item.id: item for item in self.items([name for name in found if isinstance(found[name], int)])}
-        return [items[name] if isinstance(own := found[name], int) else Outsider(name, own) for name in names]
+        found = [self._find(catalogue, name) for name in names]
+        items = iter(items_at(self._folder, catalogue, [own for own in found if isinstance(own, int)]))
+        return [
+            next(items) if isinstance(own, int) else Outsider(name, own) for name, own in zip(names, found, strict=True)
+        ]
 
 
 def gathered(
@@ -208,6 +223,6 @@ def generator_name(model: StrPath | bool) -> str:
 
 
 def _aspect(word: str) -> Aspect:
-    if (name := word.casefold().replace("color", "colour")) not in tuple(Aspect):
-        raise InputError(f"Cannot match by {word!r}. Choose from {', '.join(Aspect)}.")
+    if (name := word.casefold().replace("color", "colour").replace("texture", "pattern")) not in tuple(Aspect):
+        raise InputError(f"Cannot match by {word!r}. Choose from {', '.join(Aspect)}.", "by")
     return Aspect(name)

@@ -3,17 +3,17 @@
 import logging
 import os
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from modiste.errors import InputError
 from modiste.library.stock import StrPath, many
 from modiste.library.styling import Styling
 from modiste.progress import Progress, silent
-from modiste.records import CheckReport, ExportReport, Look, Skipped, Verdict
+from modiste.records import CheckReport, ExportReport, Look, Ruling, Skipped
 
 log = logging.getLogger(__name__)
 
-TABLES, PAGES = (".csv", ".tsv", ".xlsx", ".jsonl"), (".html", ".htm")
 IN_A_LOOKBOOK = 48
 
 
@@ -40,8 +40,8 @@ class Keeping(Styling):
         have not changed. `taste` writes what was learned instead, for another library's `learn`.
         """
         from modiste.exports import lookbook, tables
-        from modiste.reports.drawing import save
-        from modiste.reports.spreadsheets import as_table
+        from modiste.reports.drawing import PAGES, save
+        from modiste.reports.spreadsheets import TABLES, as_table
 
         if (out is None) == (taste is None):
             raise InputError("Name one file to write: a table or a page, or --taste FILE.")
@@ -60,10 +60,14 @@ class Keeping(Styling):
         usual = () if what == "items" else lookbook.FIELDS if suffix in PAGES else tables.PIECE_FIELDS
         shown = tables.chosen_fields(list(items.values()), many(fields) or usual)
         if what == "items":
-            save(as_table(path, list(map(tables.item_row, items.values())), shown), path)
+            save(as_table(suffix, list(map(tables.item_row, items.values())), shown), path)
             return ExportReport(str(path), len(items), what)
 
         own, composed, skipped = self._looks_to_export(looks, approved, count, progress)
+        items |= {
+            item.id: item
+            for item in self.items(list({id for look in (*own, *composed) for id in look.items} - items.keys()))
+        }
         if what == "shopify":
             return self._export_to_shopify(path, own, composed, everything, skipped)
         if suffix in PAGES and looks is None:
@@ -75,7 +79,7 @@ class Keeping(Styling):
             save(lookbook.lookbook(chosen, items, shown, title, self.card), path)
         else:
             rows = tables.look_rows(chosen, items, shown, nested=suffix == ".jsonl")
-            save(as_table(path, rows, list(rows[0])), path)
+            save(as_table(suffix, rows, list(rows[0])), path)
         return ExportReport(str(path), len(chosen), what, tuple(skipped))
 
     def check(self, *, model: StrPath | None = None, progress: Progress = silent) -> CheckReport:
@@ -94,32 +98,37 @@ class Keeping(Styling):
             with folder.job("learn"), folder.job("tune"):
                 if model is not None:
                     made, dropped = switch_model(folder, Encoder(Checkpoint(os.fspath(model))), progress)
-                    rebuilt, lost, self._model = rebuilt + made, lost + dropped, None
+                    rebuilt, lost, self.model = rebuilt + made, lost + dropped, None
                 checking.clear_leftovers(folder)
-        self._last_catalogue = self._last_tuned = None
+        self._forget()
         lost += checking.repair_tuning(self._tuned, progress)
         made, dropped = checking.repair_lessons(self._shelf, progress)
         sizes = len(self._catalogue), len(self._catalogue.features.vectors)
         return CheckReport(*sizes, folder.setting("model")["name"], (*rebuilt, *made), (*lost, *dropped))
+
+    def crowded(self) -> AbstractContextManager[None]:
+        """A context in which many threads may read without pause and still let writers in, as a server's do."""
+        return self._folder.crowded()
 
     def _looks_to_export(
         self, given: StrPath | Sequence[Look] | None, approved_only: bool, count: int, progress: Progress
     ) -> tuple[list[Look], list[Look], list[Skipped]]:
         """The user's own, with sold-out pieces replaced; the composed ones; and why any of the first is left out."""
         from modiste.sources.outfits import read_item_lists
-        from modiste.store.outfits import judged_looks
+        from modiste.store.verdicts import judged_looks
 
         lists: Sequence[Sequence[str] | InputError]
         if given is None:
             with self._folder.reading() as db:
-                lists = judged_looks(db, Verdict.APPROVED)
+                lists = judged_looks(db, Ruling.APPROVED)
         else:
             lists = (
                 read_item_lists(Path(given).expanduser())
                 if isinstance(given, str | os.PathLike)
                 else [look.items for look in given]
             )
-        answers = self._stylist("default").restocked(lists)
+        with self._stylist("default") as stylist:
+            answers = stylist.restocked(lists)
         skipped = [
             Skipped(" + ".join(answer.items) or "a look", answer.error)
             for answer in answers

@@ -3,27 +3,33 @@
 Methods import what they alone need, since a command's start-up is most of its time.
 """
 
+import copy
 import os
+import threading
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
+from dataclasses import replace as replaced
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from modiste.encoders.encoder import Encoder
 from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
 from modiste.errors import InputError, LibraryError, PhotoError
 from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
-from modiste.records import AddReport, Item
-from modiste.store.catalogue import Catalogue, position_of, read_catalogue
+from modiste.records import AddReport, Item, Method
+from modiste.store.catalogue import Catalogue, items_at, position_of, read_catalogue
 from modiste.store.folder import Folder
-from modiste.store.items import read_items
+from modiste.store.items import main_photo, read_items
 from modiste.store.photos import Analysis, Picture, Treatment, read_picture
 from modiste.store.tunings import current_tuning
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from modiste.arrays import Integers
+    from modiste.outfits.lessons import Memory
+    from modiste.outfits.stylist import Stylist
     from modiste.reports.cards import Card
     from modiste.reports.drawing import Drawable
     from modiste.search.tuned import Tuned
@@ -37,13 +43,25 @@ class Stock:
     def __init__(self, path: StrPath | None = None, model: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get("MODISTE_LIBRARY") or "modiste-library").expanduser().absolute()
         self._folder = Folder(self.path)
-        self._model = os.fspath(model) if model else None
-        self._last_catalogue: Catalogue | None = None
+        self.model = os.fspath(model) if model else None
+        self._public: tuple[str, ...] | None = None
         self._encoders: dict[Checkpoint, Encoder] = {}
-        self._last_tuned: tuple[object, Tuned] | None = None
+        self._lessons: Memory = {}
+        self._loading = threading.RLock()
+        self._forget()
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
+
+    def storefront(self, columns: str | Collection[str] = ()) -> Self:
+        """The library as the public may know it: published items, public fields, and these of the sources' columns.
+
+        It changes nothing, and takes no name for a file's path.
+        """
+        view = copy.copy(self)
+        view._folder, view._public = Folder(self.path, read_only=True), tuple(many(columns))
+        view._forget()
+        return view
 
     def add(
         self,
@@ -59,6 +77,7 @@ class Stock:
         dry_run: bool = False,
         allow_private: bool = False,
         refresh: bool = False,
+        name: str | None = None,
         progress: Progress = silent,
     ) -> AddReport:
         """Add or update items from a photo, a folder, a zip, a table, a shop's export or a research data set.
@@ -68,6 +87,7 @@ class Stock:
         for a field. `category` goes to every item whose table gives it none. An id that has another photo from another
         source is skipped, unless it is given a `prefix` or `replace` is set. With `to`, the photos are more photos of
         that item. `retire` takes this source's other items to be gone, and `dry_run` only lists what would change.
+        `name` stands for the source in place of its path.
         """
         from modiste.ingest.adding import Addition, Choices
         from modiste.ingest.further import attach
@@ -78,12 +98,13 @@ class Stock:
         if to is not None and (dry_run or retire):
             raise InputError("--to cannot be used with --dry-run or --retire.")
         listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix, columns)
+        listed = replaced(listed, name=name) if name and not listed.is_shop else listed
         choices = Choices(category, replace, retire, allow_private, refresh)
         if dry_run:
             return Addition(self._folder, listed, choices, progress).preview()
         if to is not None:
-            self._position(to)
-        if self._model or not self._folder.exists:
+            position_of(self._folder, self._catalogue, to)
+        if self.model or not self._folder.exists:
             _ = self._encoder  # Refuses a missing or another model before anything changes.
         with self._folder.job("add"):
             if not self._folder.exists:
@@ -96,12 +117,19 @@ class Stock:
             self._tuned.get_ready(progress)
         return report
 
-    def items(self, ids: str | Sequence[str] | None = None, *, category: str | Collection[str] = ()) -> list[Item]:
-        """The items with these ids, in that order, or all of them."""
-        wanted = [parse_category(word) for word in many(category)]
-        with self._folder.reading() as db:
-            found = read_items(db, None if ids is None else many(ids))
-        return [item for item in found if not wanted or item.category in wanted]
+    def items(
+        self,
+        ids: str | Sequence[str] | None = None,
+        *,
+        category: str | Collection[str] = (),
+        where: str | Sequence[str] = (),
+    ) -> list[Item]:
+        """The items with these ids, in that order, or all of them. `where` is a filter such as `"price<80"`."""
+        if self._public is None and not (category or where):  # This much works even when the arrays are damaged.
+            with self._folder.reading() as db:
+                return read_items(db, None if ids is None else many(ids))
+        catalogue = self._catalogue
+        return items_at(self._folder, catalogue, self._chosen(catalogue, category, where, ids))
 
     def has(self, id: str) -> bool:
         """Whether an item has this id."""
@@ -149,9 +177,12 @@ class Stock:
         """An item's `working` copy, its `thumbnail` or its foreground `mask`."""
         from modiste.reports.cards import opened
 
-        row = int(self._catalogue.photos[self._position(id)])
+        return opened(self.picture_file(id, kind))
+
+    def picture_file(self, id: str, kind: Picture = "working") -> bytes:
+        """As `picture`, in the bytes of a JPEG or, for the mask, a PNG."""
         with self._folder.reading() as db:
-            return opened(read_picture(db, row, kind))
+            return read_picture(db, main_photo(db, id, published=self._public is not None), kind)
 
     def draw(self, results: "Drawable", path: StrPath) -> None:
         """Write looks, rankings or trends to a `.png`, `.jpg` or `.html` file."""
@@ -163,67 +194,99 @@ class Stock:
         """An item, or a photo outside the library, with its pictures: what boards and pages are made of."""
         from modiste.reports.cards import Card
 
-        found = self._find(name)
-        if not isinstance(found, int):
+        catalogue = self._catalogue
+        if not isinstance(found := self._find(catalogue, name), int):
             return Card.of_photo(name, found)
-        row = int(self._catalogue.photos[found])
+        (item,), row = items_at(self._folder, catalogue, [found]), int(catalogue.photos[found])
         with self._folder.reading() as db:
-            return Card.of_item(
-                read_items(db, [name])[0], read_picture(db, row, "working"), read_picture(db, row, "mask")
-            )
+            return Card.of_item(item, read_picture(db, row, "working"), read_picture(db, row, "mask"))
 
-    def _position(self, id: str) -> int:
-        return position_of(self._folder, self._catalogue, id)
+    def _chosen(
+        self,
+        catalogue: Catalogue,
+        category: str | Collection[str],
+        where: str | Sequence[str],
+        ids: str | Sequence[str] | None = None,
+    ) -> "Integers":
+        import numpy as np
 
-    def _find(self, name: str) -> int | Analysis:
-        """An id wins over a file of the same name."""
-        if name in self._catalogue.positions or not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (they never raise)
-            return self._position(name)
+        from modiste.search.filters import chosen
+
+        passing = chosen(self._folder, catalogue, many(category), many(where))
+        if ids is None:
+            return passing
+        named = np.array([position_of(self._folder, catalogue, id) for id in many(ids)], np.intp)
+        return named[np.isin(named, passing)]
+
+    def _is_file(self, name: str) -> bool:
+        return self._public is None and os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (never raise)
+
+    def _find(self, catalogue: Catalogue, name: str | bytes) -> int | Analysis:
+        """An id wins over a file of the same name. Bytes are a photo's."""
+        if isinstance(name, str) and (name in catalogue.positions or not self._is_file(name)):
+            return position_of(self._folder, catalogue, name)
         from modiste.ingest.analysis import Analyser
         from modiste.ingest.contents import read_content
 
         try:
-            content, digest = read_content(Path(name).expanduser())
+            content, digest = read_content(Path(name).expanduser()) if isinstance(name, str) else (name, "")
             return Analyser(self._encoder).analyse(content, Treatment(digest, None))
         except PhotoError as error:
-            raise PhotoError(f"{name}: {error}.") from error
+            raise PhotoError(f"{name if isinstance(name, str) else 'The photo'}: {error}.") from error
+
+    def _forget(self) -> None:
+        """Drop every view of the library."""
+        self._last_catalogue: Catalogue | None = None
+        self._last_tuned: tuple[tuple[object, ...], Tuned] | None = None
+        self._stylists: dict[Method, tuple[object, Stylist]] = {}
+        self._viewing, self._styling = threading.RLock(), threading.RLock()
 
     @property
     def _catalogue(self) -> Catalogue:
-        if self._last_catalogue is None or self._last_catalogue.revision != self._folder.setting("revision"):
-            self._last_catalogue = read_catalogue(self._folder)
-        return self._last_catalogue
+        """The latest. A method takes it once: positions mean nothing in another."""
+        with self._viewing:
+            self._last_catalogue = read_catalogue(self._folder, self._last_catalogue, self._public)
+            return self._last_catalogue
 
     @property
     def _tuned(self) -> "Tuned":
         from modiste.search.tuned import Tuned, vocabulary_stamp
 
-        catalogue = self._catalogue
-        state = catalogue.revision, vocabulary_stamp(self._folder)
-        if self._last_tuned is None or self._last_tuned[0] != state:
-            self._last_tuned = (
-                state,
-                Tuned(self._folder, catalogue, lambda: self._encoder, current_tuning(self._folder)),
+        with self._viewing:
+            catalogue, words, (known, tuned) = (
+                self._catalogue,
+                vocabulary_stamp(self._folder),
+                self._last_tuned or ((), None),
             )
-        return self._last_tuned[1]
+            if tuned and tuned.catalogue is catalogue and known[0] == words:
+                return tuned
+            state = words, current_tuning(self._folder), self._folder.setting("model")
+            if tuned and known == state:
+                tuned = tuned.following(catalogue)
+            else:
+                tuned = Tuned(self._folder, catalogue, lambda: self._encoder, state[1])
+            self._last_tuned = state, tuned
+            return tuned
 
     @property
     def _encoder(self) -> Encoder:
         own = Checkpoint(**self._folder.setting("model")) if self._folder.exists else None
         wanted = (
             own
-            if own and self._model in (None, own.name)
-            else Checkpoint(self._model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL)
+            if own and self.model in (None, own.name)
+            else Checkpoint(self.model or os.environ.get("MODISTE_MODEL") or DEFAULT_MODEL)
         )
-        if wanted not in self._encoders:
-            encoder = Encoder(wanted)
-            self._encoders = {wanted: encoder, encoder.spec.checkpoint: encoder}
-        if own and self._encoders[wanted].spec.checkpoint.fingerprint != own.fingerprint:
+        with self._loading:
+            if (encoder := self._encoders.get(wanted)) is None:
+                encoder = Encoder(wanted)
+                self._encoders.clear()
+                self._encoders |= {wanted: encoder, encoder.spec.checkpoint: encoder}
+        if own and encoder.spec.checkpoint.fingerprint != own.fingerprint:
             raise LibraryError(
-                f"This library's vectors come from {own.name}. To use {self._model}, start another library, "
+                f"This library's vectors come from {own.name}. To use {self.model}, start another library, "
                 "or switch this one with `modiste check --model`."
             )
-        return self._encoders[wanted]
+        return encoder
 
 
 def many(values: Any) -> list[Any]:

@@ -2,9 +2,10 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -12,8 +13,9 @@ from modiste.errors import InputError
 from modiste.language.garments import parse_category
 from modiste.library.stock import Stock, StrPath, many
 from modiste.progress import Progress, silent
-from modiste.records import Batch, Cluster, LearnReport, Look, Method, Outfit, Trend, Unscored, Verdict
+from modiste.records import Batch, Cluster, LearnReport, Look, Method, Outfit, Swap, Trend, Unscored
 from modiste.store import outfits as stored
+from modiste.store.catalogue import Catalogue, items_at
 
 if TYPE_CHECKING:
     from modiste.outfits.lessons import Shelf
@@ -50,13 +52,15 @@ class Styling(Stock):
         columns: Mapping[str, str] | None = None,
         minutes: float | None = None,
         taste: StrPath | None = None,
+        name: str | None = None,
         seed: int = 0,
         progress: Progress = silent,
     ) -> LearnReport:
         """Store outfits, from a table, Polyvore's files or a folder of folders, and learn from all stored.
 
         With `update` they are a new period, and older ones fade. `minutes` is all the training that the paper's
-        networks are to have had. `taste` takes up what another library wrote with `export`.
+        networks are to have had. `taste` takes up what another library wrote with `export`. `name` stands
+        for the batch's source in place of its path.
         """
         from modiste.outfits import learning
         from modiste.outfits.importing import import_outfits
@@ -74,19 +78,11 @@ class Styling(Stock):
                 return borrowed
         source = Path(outfits).expanduser() if isinstance(outfits, str | os.PathLike) else outfits
         added, skipped = (
-            (0, []) if source is None else import_outfits(self._folder, self._catalogue, source, update, columns)
+            (0, []) if source is None else import_outfits(self._folder, self._catalogue, source, update, columns, name)
         )
         return replace(
             learning.learn(self._shelf, chosen, seed, minutes, progress), added=added, skipped=tuple(skipped)
         )
-
-    def approve(self, items: Sequence[str]) -> Outfit:
-        """Keep a look as one to learn from, at the next `learn`."""
-        return self._judge(items, Verdict.APPROVED)
-
-    def reject(self, items: Sequence[str]) -> Outfit:
-        """Never compose this look again, and learn against it at the next `learn`."""
-        return self._judge(items, Verdict.REJECTED)
 
     def batches(self, *, remove: int | None = None, progress: Progress = silent) -> list[Batch]:
         """The imports of outfits. Removing one learns again from the rest."""
@@ -103,19 +99,22 @@ class Styling(Stock):
         """Score and explain two or more items as one look. A photo's path may stand for an id."""
         (look,) = self.score_many([items], method=method, explain=True)
         if isinstance(look, Unscored):
-            raise InputError(look.error)
+            raise InputError(look.error, "items")
         return look
 
     def score_many(
         self, outfits: StrPath | Iterable[Sequence[StrPath]], *, method: str = "default", explain: bool = False
     ) -> list[Look | Unscored]:
         """Score lists of items, or the `items` of each line of a JSON Lines file. Answers keep their order."""
+        named: Sequence[Sequence[str] | InputError]
         if isinstance(outfits, str | os.PathLike):
             from modiste.sources.outfits import read_item_lists
 
-            return self._stylist(method).score(read_item_lists(Path(outfits).expanduser()), self._find, explain)
-        named = [[os.fspath(item) for item in many(outfit)] for outfit in outfits]
-        return self._stylist(method).score(named, self._find, explain)
+            named = read_item_lists(Path(outfits).expanduser())
+        else:
+            named = [[os.fspath(item) for item in many(outfit)] for outfit in outfits]
+        with self._stylist(method) as stylist:
+            return stylist.score(named, partial(self._find, stylist.catalogue), explain)
 
     def compose(
         self,
@@ -126,7 +125,21 @@ class Styling(Stock):
         **conditions: Unpack[Conditions],
     ) -> list[Look]:
         """The best distinct looks that hold the `pinned` items, best first and explained."""
-        return self._stylist(method).compose(many(pinned), count, _brief(conditions))
+        with self._stylist(method) as stylist:
+            return stylist.compose(many(pinned), count, _brief(conditions))
+
+    def swap(
+        self,
+        items: Sequence[str],
+        piece: str,
+        *,
+        count: int = 10,
+        method: str = "default",
+        **conditions: Unpack[Conditions],
+    ) -> list[Swap]:
+        """What could take the place of one piece of a look, best first, each with the score that it gives the look."""
+        with self._stylist(method) as stylist:
+            return stylist.alternatives(many(items), piece, count, _brief(conditions))
 
     def compose_all(
         self,
@@ -138,7 +151,8 @@ class Styling(Stock):
         **conditions: Unpack[Conditions],
     ) -> list[Look | Unscored]:
         """`count` looks around every available item, with the choices spread over the catalogue."""
-        return list(self._stylist(method).compose_all(count, _brief(conditions), explain, progress))
+        with self._stylist(method) as stylist:
+            return list(stylist.compose_all(count, _brief(conditions), explain, progress))
 
     def trends(self, *, by: str | None = None, top: int = 3, method: str = "default") -> list[Trend]:
         """Each period's top looks and shifts, by `year`, `half`, `month` or `update`; else the first that varies."""
@@ -146,8 +160,9 @@ class Styling(Stock):
 
         with self._folder.reading() as db:
             outfits = stored.read_outfits(db)
-        stylist = self._stylist(method)
-        found, left_out = trends(outfits, self._catalogue, stylist.items, stylist.judge.looks, by, top)
+        with self._stylist(method) as stylist:
+            items = items_at(self._folder, stylist.catalogue, range(len(stylist.catalogue)))
+            found, left_out = trends(outfits, stylist.catalogue, items, stylist.judge.looks, by, top)
         if left_out:
             log.warning(
                 "%s of the outfits are in no period: their dates do not say, or their items are gone.", left_out
@@ -182,39 +197,34 @@ class Styling(Stock):
             draw_clusters(found, grids, self.card, Path(out).expanduser())
         return found
 
-    def _judge(self, items: Sequence[str], verdict: Verdict) -> Outfit:
-        from modiste.outfits.importing import MAX_PIECES
-
-        outfit = Outfit(tuple(item.id for item in self.items(many(items))), verdict=verdict)
-        if not 2 <= len(set(outfit.items)) <= MAX_PIECES:
-            raise InputError(f"A look holds 2 to {MAX_PIECES} items.")
-        with self._folder.writing() as db:
-            stored.store_outfits(db, [outfit], stored.VERDICTS)
-        return outfit
-
     @property
     def _shelf(self) -> "Shelf":
+        return self._shelf_of(self._catalogue)
+
+    def _shelf_of(self, catalogue: Catalogue) -> "Shelf":
         from modiste.outfits.lessons import Shelf
 
-        return Shelf(self._folder, self._catalogue, lambda: self._encoder)
+        return Shelf(self._folder, catalogue, lambda: self._encoder, self._lessons)
 
-    @cached_property
-    def _stylists(self) -> dict[Method, tuple[object, "Stylist"]]:
-        return {}
-
-    def _stylist(self, method: str) -> "Stylist":
+    @contextmanager
+    def _stylist(self, method: str) -> Iterator["Stylist"]:
+        """One thread at a time has it, since it keeps what it works out."""
+        from modiste.outfits.lessons import stamp
         from modiste.outfits.stylist import Stylist
 
-        shelf, chosen = self._shelf, _method(method)
-        state = self._tuned, shelf.stamp()
-        if chosen not in self._stylists or self._stylists[chosen][0] != state:
-            self._stylists[chosen] = state, Stylist(shelf, self._tuned, chosen)
-        return self._stylists[chosen][1]
+        chosen = _method(method)
+        with self._styling:
+            tuned = self._tuned
+            state = tuned, stamp(self._folder)
+            if chosen not in self._stylists or self._stylists[chosen][0] != state:
+                self._stylists.pop(chosen, None)
+                self._stylists[chosen] = state, Stylist(self._shelf_of(tuned.catalogue), tuned, chosen)
+            yield self._stylists[chosen][1]
 
 
 def _method(name: str) -> Method:
     if name not in tuple(Method):
-        raise InputError(f"{name!r} is not a method. Choose from {', '.join(Method)}.")
+        raise InputError(f"{name!r} is not a method. Choose from {', '.join(Method)}.", "method")
     return Method(name)
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from modiste.arrays import Floats
+from modiste.measures.retrieval import Places
 
 
 def chance_in_top(scores: Floats, answer: int, top: int) -> float:
     """The chance that `scores[answer]` is among the `top` highest when ties are broken at random."""
-    above, level = (scores > scores[answer]).sum(), (scores == scores[answer]).sum()
-    return float(np.clip((top - above) / level, 0, 1))
+    return float(Places.of(scores[None], np.array([answer])).within(top)[0])
 
 
 def area_under_curve(positive: Floats, negative: Floats) -> float:

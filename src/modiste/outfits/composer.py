@@ -79,6 +79,12 @@ class Composer:
             raise NoLookError("No look fits: each that could be made has been rejected, or holds two of one slot.")
         return looks
 
+    def replacements(self, rest: list[int], pool: Integers) -> Integers:
+        """Those of a pool that may join the rest of a look: no twin of it, and none that makes a look ruled out."""
+        pool, given = pool[~np.isin(self._twins[pool], self._twins[rest])], frozenset(rest)
+        refused = [item for look in self._rejected if len(look - given) == 1 and given < look for item in look - given]
+        return pool[~np.isin(pool, refused)]
+
     def _best(
         self, pinned: list[int], plan: Plan, cost: Cost, seen: set[frozenset[int]], effort: Effort
     ) -> tuple[float, list[int]] | None:
@@ -147,8 +153,9 @@ class Spread:
     GENTLY = 3.0
     """The merit that an item has lost by the time it reaches its cap."""
 
-    def __init__(self, designs: Integers, styled: Integers, looks_each: int) -> None:
-        self._designs, self._total = designs, len(styled) * looks_each
+    def __init__(self, designs: Integers, styled: Integers, looks_each: int, others: int = 0) -> None:
+        """`others` are looks beyond those around the `styled` items."""
+        self._designs, self._total = designs, len(styled) * looks_each + others
         self._uses = np.bincount(designs[styled], minlength=len(designs)) * float(looks_each)  # Its own looks count.
 
     def cost(self, pool: Integers) -> Floats:

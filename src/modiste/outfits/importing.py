@@ -1,7 +1,7 @@
 """Checking outfits against the catalogue, and storing them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -21,12 +21,19 @@ from modiste.store.outfits import store_outfits
 MAX_PIECES = 30
 
 
+def check_look(items: Sequence[str]) -> Sequence[str]:
+    if not 2 <= len(set(items)) == len(items) <= MAX_PIECES:
+        raise InputError(f"A look holds 2 to {MAX_PIECES} items, each named once.", "items")
+    return items
+
+
 def import_outfits(
     folder: Folder,
     catalogue: Catalogue,
     source: Path | Iterable[Outfit],
     new_period: bool,
     columns: Columns | None = None,
+    known_as: str | None = None,
 ) -> tuple[int, list[Skipped]]:
     """How many outfits were new, and what was left out. Unknown ids are kept, and count once they are added."""
     if isinstance(source, Path):
@@ -47,7 +54,7 @@ def import_outfits(
         cause = f" ({skipped[0].where}: {skipped[0].reason})" if skipped else ""
         raise InputError(f"None of the outfits given holds two of this library's items{cause}.")
     with folder.writing() as db:
-        return store_outfits(db, kept, name, new_period), skipped
+        return store_outfits(db, kept, known_as or name, new_period), skipped
 
 
 def _read(

@@ -12,6 +12,7 @@ from modiste.records import Look, Pair, Parts
 RANDOM_LOOKS = 4000
 SAMPLE = 200
 """The items of each category that random looks are drawn from."""
+KEPT_BASELINES = 2000
 
 Slot = tuple[int, int]
 """A category's code, and which of a look's items of that category this is."""
@@ -51,6 +52,8 @@ class Judge:
     def _percentile(self, score: float, outfit: Sequence[int]) -> float:
         categories = tuple(sorted(self.scorer.categories[list(outfit)].tolist()))
         if categories not in self._baselines:
+            if len(self._baselines) >= KEPT_BASELINES:
+                del self._baselines[next(iter(self._baselines))]
             self._baselines[categories] = self._random_scores(categories)
         baseline = self._baselines[categories]
         below, not_above = np.searchsorted(baseline, [score - 1e-4, score + 1e-4])

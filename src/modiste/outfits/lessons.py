@@ -1,6 +1,7 @@
 """What `learn` leaves in the library, and the scorers made from it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -78,6 +79,10 @@ class PaperLesson(Lesson):
 L = TypeVar("L", bound=Lesson)
 
 
+Memory = dict[str, tuple[object, Any]]
+"""Lessons that have been read, by name, each with its file's stamp. It outlasts a catalogue."""
+
+
 class Schooling(NamedTuple):
     scorer: Scorer
     habits: Floats
@@ -86,20 +91,14 @@ class Schooling(NamedTuple):
 class Shelf:
     """The library's `learned` folder. All of it can be made again, but for a borrowed taste."""
 
-    NAMES = ("instinct", "default", "borrowed", "paper")
-
-    def __init__(self, folder: Folder, catalogue: Catalogue, encoder: Callable[[], Encoder]) -> None:
+    def __init__(self, folder: Folder, catalogue: Catalogue, encoder: Callable[[], Encoder], memory: "Memory") -> None:
+        self._memory = memory
         self.folder, self.catalogue, self.encoder = folder, catalogue, encoder
         self.kind: str = folder.setting("model")["fingerprint"]
         self.keys = shot_keys(catalogue)
 
     def path(self, name: str) -> Path:
-        return self.folder.path / "learned" / f"{name}.safetensors"
-
-    def stamp(self) -> list[tuple[str, int, int]]:
-        """Changes whenever a lesson does."""
-        found = [(name, self.path(name).stat()) for name in self.NAMES if self.path(name).exists()]
-        return [(name, status.st_mtime_ns, status.st_ino) for name, status in found]
+        return lesson_path(self.folder, name)
 
     def shots(self, keys: Integers) -> Shots:
         return Shots.stored(self.folder, self.catalogue, keys)
@@ -114,6 +113,17 @@ class Shelf:
             raise NotLearnedError(f"{self.path(name)} cannot be read. Make it again with `modiste {remedy}`.") from None
         if lesson.kind != self.kind:
             raise NotLearnedError(f"{self.path(name)} is from another model. Make it again with `modiste {remedy}`.")
+        return lesson
+
+    def ready(self, name: str, kind: type[L]) -> L | None:
+        """As `load`, with every present item ready. Each is worked out once, however often the catalogue changes."""
+        state = self.kind, stamp(self.folder).get(name)
+        known, lesson = self._memory.get(name, (None, None))
+        lesson = lesson if known == state else self.load(name, kind)
+        if lesson is not None and not np.isin(self.keys, lesson.keys).all():
+            keys = np.union1d(lesson.keys, self.keys)
+            lesson = replace(lesson, keys=keys, pieces=lesson.pieces_for(keys, self.shots))
+        self._memory[name] = state, lesson
         return lesson
 
     def save(self, name: str, lesson: Lesson) -> None:
@@ -132,14 +142,16 @@ class Shelf:
         if not len(self.catalogue):
             raise InputError("This library has no items. Add some with `modiste add`.")
         if method is Method.DEFAULT:
-            return self.blend(self.load("default", LearnedLesson), self.load("borrowed", LearnedLesson))
-        if (paper := self.load("paper", PaperLesson)) is None:
-            raise NotLearnedError("The paper's method has not been learned here. Run `modiste learn --method paper`.")
+            return self.blend(self.ready("default", LearnedLesson), self.ready("borrowed", LearnedLesson))
+        if (paper := self.ready("paper", PaperLesson)) is None:
+            raise NotLearnedError(
+                "The paper's method has not been learned here. Run `modiste learn --method paper`.", "method"
+            )
         return Schooling(Scorer([self.voice(1, paper)], by_spread=True), paper.habits)
 
     def blend(self, own: LearnedLesson | None, borrowed: LearnedLesson | None = None) -> Schooling:
         """Instinct, giving way to learned taste as outfits arrive."""
-        instinct = self.load("instinct", InstinctLesson) or self.fresh_instinct()
+        instinct = self.ready("instinct", InstinctLesson) or self.fresh_instinct()
         worth = [(own, own.outfits)] if own else []
         worth += [(borrowed, min(borrowed.outfits, BORROWED_WORTH))] if borrowed else []
         total = HALF_TRUST + sum(outfits for _, outfits in worth)
@@ -151,3 +163,17 @@ class Shelf:
 
     def voice(self, weight: float, lesson: Lesson) -> Voice:
         return Voice(weight, lesson.taste, lesson.pieces_for(self.keys, self.shots))
+
+
+def lesson_path(folder: Folder, name: str) -> Path:
+    return folder.path / "learned" / f"{name}.safetensors"
+
+
+def stamp(folder: Folder) -> dict[str, tuple[int, int]]:
+    """For each lesson that is there, something that changes whenever it does."""
+    found = {}
+    for name in ("instinct", "default", "borrowed", "paper"):
+        with suppress(FileNotFoundError):
+            status = lesson_path(folder, name).stat()
+            found[name] = status.st_mtime_ns, status.st_ino
+    return found

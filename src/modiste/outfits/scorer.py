@@ -14,7 +14,7 @@ from modiste.partition.shots import Shots
 Pieces = Mapping[str, NDArray[Any]]
 """Items as one taste sees them: arrays with a row each, among them `categories`."""
 
-KEPT_NUMBERS = 40_000_000
+KEPT_NUMBERS = 12_000_000
 """The most affinities held for reuse."""
 ROWS_AT_ONCE = 512
 

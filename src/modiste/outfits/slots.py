@@ -195,6 +195,10 @@ class Planner:
                 )
 
 
+def wearing_place(category: str) -> int:
+    return WEARING_ORDER.index(Category(category)) if category in WEARING_ORDER else len(WEARING_ORDER)
+
+
 def is_whole(categories: set[str]) -> bool:
     return Category.SHOES in categories and any(categories >= set(body) for body in BODIES)
 

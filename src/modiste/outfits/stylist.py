@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from modiste.arrays import Integers
-from modiste.errors import InputError, NoLookError
+from modiste.arrays import Integers, best_first
+from modiste.errors import InputError, NoLookError, about
 from modiste.language.garments import general_type, recognise
 from modiste.outfits.composer import BRISK, Composer, Spread
-from modiste.outfits.conditions import Condition, column_filter, exclusion
+from modiste.outfits.conditions import Condition, exclusion
 from modiste.outfits.explaining import explained
-from modiste.outfits.importing import MAX_PIECES
+from modiste.outfits.importing import check_look
 from modiste.outfits.judging import Judge
 from modiste.outfits.lessons import Shelf
 from modiste.outfits.slots import BY_TYPE, Planner, is_whole
@@ -23,15 +23,18 @@ from modiste.outfits.wishes import Granter, Wish
 from modiste.partition.attributes import CATEGORIES
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
-from modiste.records import Item, Look, Method, Outfit, Unscored, Verdict
+from modiste.records import Look, Method, Outfit, Review, Ruling, Swap, Unscored
+from modiste.search.filters import passing
 from modiste.search.tuned import Tuned
-from modiste.store.catalogue import position_of
-from modiste.store.items import read_items
-from modiste.store.outfits import judged_looks, outfits_by_id
+from modiste.store.catalogue import items_at, position_of
+from modiste.store.outfits import outfits_by_id
 from modiste.store.photos import Analysis
+from modiste.store.verdicts import judged_looks
 
 MAX_LOOKS = 1000
 MAX_SLOTS = 12
+LOOKS_AHEAD = 100
+"""A review shares pieces out as if this many more looks were to be approved."""
 
 Finder = Callable[[str], int | Analysis]
 """From what a user calls an item to its position in the catalogue, or to the analysis of a photo outside it."""
@@ -51,18 +54,13 @@ class Brief:
 
 class Stylist:
     def __init__(self, shelf: Shelf, tuned: Tuned, method: Method) -> None:
-        self._shelf, self._catalogue, self._tuned = shelf, shelf.catalogue, tuned
+        self._shelf, self.catalogue, self._tuned = shelf, shelf.catalogue, tuned
         self.scorer, self._habits = shelf.schooling(method)
-        self.judge = Judge(self.scorer, self._catalogue.ids.tolist())
-        self._granter = Granter(tuned, lambda: self.items, self.position)
-
-    @cached_property
-    def items(self) -> list[Item]:
-        with self._shelf.folder.reading() as db:
-            return read_items(db, self._catalogue.ids.tolist())
+        self.judge = Judge(self.scorer, self.catalogue.ids.tolist())
+        self._granter = Granter(tuned, self.position)
 
     def position(self, id: str) -> int:
-        return position_of(self._shelf.folder, self._catalogue, id)
+        return position_of(self._shelf.folder, self.catalogue, id)
 
     def score(
         self, outfits: Sequence[Sequence[str] | InputError], find: Finder, explain: bool
@@ -74,32 +72,65 @@ class Stylist:
         def resolve(names: Sequence[str] | InputError) -> list[int] | Unscored:
             if isinstance(names, InputError):
                 return Unscored((), str(names))
-            if not 2 <= len(set(names)) == len(names) <= MAX_PIECES:
-                return Unscored(tuple(names), f"A look holds 2 to {MAX_PIECES} items, each named once.")
-            for name in (name for name in names if name not in rows):
-                try:
+            try:
+                for name in (name for name in check_look(names) if name not in rows):
                     found = find(name)
-                except InputError as error:
-                    return Unscored(tuple(names), str(error))
-                rows[name] = found if isinstance(found, int) else len(self._catalogue) + len(guests)
-                if not isinstance(found, int):
-                    guests[name] = found
+                    rows[name] = found if isinstance(found, int) else len(self.catalogue) + len(guests)
+                    if not isinstance(found, int):
+                        guests[name] = found
+            except InputError as error:
+                return Unscored(tuple(names), str(error))
             return [rows[name] for name in names]
 
         resolved, judge = list(map(resolve, outfits)), self.judge
         if guests:
             scorer = self.scorer.with_guests(Shots.analysed(list(guests.values())))
-            judge = Judge(scorer, [*judge.ids, *guests], stocked=len(self._catalogue))
+            judge = Judge(scorer, [*judge.ids, *guests], stocked=len(self.catalogue))
         planner = self._planner(Brief()) if explain else None
         looks = iter(self._looks(judge, [entry for entry in resolved if isinstance(entry, list)], planner))
         return [next(looks) if isinstance(entry, list) else entry for entry in resolved]
 
     def compose(self, pinned: Sequence[str], count: int, brief: Brief) -> list[Look]:
         _check_count(count)
-        pins, planner = [self.position(id) for id in dict.fromkeys(pinned)], self._planner(brief)
-        outfits = self._composer(brief).compose(pins, planner.plans(pins), count)
-        looks = self._looks(self.judge, outfits, planner, brief.budget)
-        return sorted(map(self._marked, looks), key=lambda look: -look.score)
+        with about("pinned"):
+            pins = [self.position(id) for id in dict.fromkeys(pinned)]
+        planner = self._planner(brief)
+        return self._presented(self._composer(brief).compose(pins, planner.plans(pins), count), planner, brief)
+
+    def alternatives(self, items: Sequence[str], piece: str, count: int, brief: Brief) -> list[Swap]:
+        """What could take one piece's place under the same conditions, best first."""
+        _check_count(count)
+        with about("items"):
+            rows = list(map(self.position, check_look(items)))
+        if piece not in items:
+            raise InputError(f"{piece!r} is not in this look.", "piece")
+        rest = [row for row in rows if row != self.position(piece)]
+        pool = self._alternatives(self.judge, self._planner(brief), brief.budget, rows, self.position(piece))
+        scores = self.scorer.completions(rest, pool := self._composer(brief).replacements(rest, pool))
+        return [Swap(self.catalogue.ids[pool[n]], round(float(scores[n]), 4)) for n in best_first(scores, count)]
+
+    def review(self, among: Integers, passed: set[str], count: int) -> Review:
+        """Looks around the first of some items that is in no approved look, sparing the pieces that already are."""
+        _check_count(count)
+        planner, composer, approved = self._planner(Brief()), self._composer(Brief()), self._judged(Ruling.APPROVED)
+        among, positions = among[planner.available[among]], self.catalogue.positions
+        unstyled = np.setdiff1d(among, [item for look in approved for item in look])
+        waiting = np.setdiff1d(unstyled, [positions[id] for id in passed if id in positions])
+        review = Review(len(among), len(among) - len(waiting), len(unstyled) - len(waiting), None)
+        if not len(waiting):
+            return review
+        item, spread = int(waiting[0]), Spread(composer.designs, waiting[:1], 1, len(approved) + LOOKS_AHEAD)
+        for look in approved:
+            spread.record(look)
+        review = replace(review, item=self.catalogue.ids[item])
+        try:
+            outfits = composer.compose([item], planner.plans([item]), count, spread=spread.cost)
+        except NoLookError as error:
+            return replace(review, error=str(error))
+        return replace(
+            review,
+            looks=tuple(replace(look, around=review.item) for look in self._presented(outfits, planner, Brief())),
+        )
 
     def compose_all(self, count: int, brief: Brief, explain: bool, progress: Progress) -> Iterator[Look | Unscored]:
         """`count` looks around each available item, in order of id. An item that no look fits gets the reason."""
@@ -121,7 +152,7 @@ class Stylist:
         every = [outfit for item in styled.tolist() if not isinstance(own := found[item], str) for outfit in own]
         looks = iter(self._looks(self.judge, every, planner if explain else None, brief.budget))
         for item in styled.tolist():
-            id, own = self._catalogue.ids[item], found[item]
+            id, own = self.catalogue.ids[item], found[item]
             if isinstance(own, str):
                 yield Unscored((id,), own)
             else:
@@ -131,7 +162,7 @@ class Stylist:
 
     def restocked(self, outfits: Sequence[Sequence[str] | InputError]) -> list[Look | Unscored]:
         """Each look as it can be bought today: a piece that cannot gives way to the best of its kind."""
-        planner, catalogue = self._planner(Brief()), self._catalogue
+        planner, catalogue = self._planner(Brief()), self.catalogue
 
         def mended(ids: Sequence[str]) -> list[str]:
             rows = [self.position(id) for id in ids]
@@ -151,34 +182,41 @@ class Stylist:
         return self.score(lists, self.position, explain=False)
 
     def _planner(self, brief: Brief) -> Planner:
-        conditions = [exclusion(word, self._catalogue, self._granter) for word in brief.without]
-        conditions += [column_filter(text, self.items) for text in brief.where]
+        conditions = [exclusion(word, self.catalogue, self._granter) for word in brief.without]
+        conditions += [
+            Condition(passing(self._shelf.folder, self.catalogue, text), f"fails {text}") for text in brief.where
+        ]
         if brief.budget is not None:
             if not 0 <= brief.budget < math.inf:
-                raise InputError(f"A budget is an amount of 0 or more, not {brief.budget}.")
-            conditions.append(Condition(~np.isnan(self._catalogue.prices), "has no price to hold to a budget"))
+                raise InputError(f"A budget is an amount of 0 or more, not {brief.budget}.", "budget")
+            conditions.append(Condition(~np.isnan(self.catalogue.prices), "has no price to hold to a budget"))
         words = [word.strip() for entry in brief.slots for word in entry.split(",") if word.strip()]
         if unknown := [word for word in words if recognise(word) is None]:
-            raise InputError(f"{unknown[0]!r} is not a slot. Name categories or types, as in top,bottom,boots.")
+            raise InputError(
+                f"{unknown[0]!r} is not a slot. Name categories or types, as in top,bottom,boots.", "slots"
+            )
         wishes = [Wish.parse(text) for text in brief.want if text.strip()]
         if len(words) + len(wishes) > MAX_SLOTS:
-            raise InputError(f"Ask for up to {MAX_SLOTS} slots and wishes.")
+            raise InputError(f"Ask for up to {MAX_SLOTS} slots and wishes.", "want")
         slots = [kind for word in words if (kind := recognise(word))]
-        return Planner(self._catalogue, self._habits, self._granter, conditions, wishes, slots or None, brief.layer)
+        return Planner(self.catalogue, self._habits, self._granter, conditions, wishes, slots or None, brief.layer)
 
     def _composer(self, brief: Brief) -> Composer:
-        positions = self._catalogue.positions
+        refused = self._judged(Ruling.REJECTED, Ruling.HIDDEN)
+        return Composer(self.scorer, self.catalogue, refused, brief.budget, brief.layer)
+
+    def _judged(self, *rulings: Ruling) -> list[list[int]]:
         with self._shelf.folder.reading() as db:
-            rejected = [
-                [positions[id] for id in look]
-                for look in judged_looks(db, Verdict.REJECTED)
-                if all(id in positions for id in look)
-            ]
-        return Composer(self.scorer, self._catalogue, rejected, brief.budget, brief.layer)
+            looks, positions = judged_looks(db, *rulings), self.catalogue.positions
+        return [[positions[id] for id in look] for look in looks if all(id in positions for id in look)]
+
+    def _presented(self, outfits: list[list[int]], planner: Planner, brief: Brief) -> list[Look]:
+        looks = self._looks(self.judge, outfits, planner, brief.budget)
+        return sorted(map(self._marked, looks), key=lambda look: -look.score)
 
     def _marked(self, look: Look) -> Look:
         return replace(
-            look, partial=not is_whole({str(self._catalogue.categories[self.position(id)]) for id in look.items})
+            look, partial=not is_whole({str(self.catalogue.categories[self.position(id)]) for id in look.items})
         )
 
     def _looks(
@@ -188,35 +226,39 @@ class Stylist:
         looks = judge.looks(outfits)
         if planner is None:
             return looks
-        own = sorted({row for rows in outfits for row in rows if row < len(self._catalogue)})
+        own = sorted({row for rows in outfits for row in rows if row < len(self.catalogue)})
         found = dict(zip(own, self._tuned.findings(np.array(own, np.intp)), strict=True))
-        with self._shelf.folder.reading() as db:
+        folder, catalogue = self._shelf.folder, self.catalogue
+        labels = {row: item.label for row, item in zip(own, items_at(folder, catalogue, own), strict=True)}
 
-            def name(row: int) -> tuple[str, str]:
-                id = judge.ids[row]
-                return id, read_items(db, [id])[0].label if row < len(self._catalogue) else f"photo {Path(id).name}"
+        def name(row: int) -> tuple[str, str]:
+            if row >= len(catalogue):
+                return judge.ids[row], f"photo {Path(judge.ids[row]).name}"
+            return judge.ids[row], labels.get(row) or items_at(folder, catalogue, [row])[0].label
 
-            def backers(ids: list[int]) -> list[Outfit]:
-                return outfits_by_id(db, ids)
+        def backers(ids: list[int]) -> list[Outfit]:
+            """A shop's own outfits are not the public's to see."""
+            with folder.reading() as db:
+                return outfits_by_id(db, ids if catalogue.public is None else [])
 
-            return [
-                explained(
-                    look,
-                    rows,
-                    judge.scorer,
-                    partial(self._alternatives, judge, planner, budget, rows),
-                    name,
-                    backers,
-                    found,
-                )
-                for look, rows in zip(looks, outfits, strict=True)
-            ]
+        return [
+            explained(
+                look,
+                rows,
+                judge.scorer,
+                partial(self._alternatives, judge, planner, budget, rows),
+                name,
+                backers,
+                found,
+            )
+            for look, rows in zip(looks, outfits, strict=True)
+        ]
 
     def _alternatives(
         self, judge: Judge, planner: Planner, budget: float | None, look: list[int], piece: int
     ) -> Integers:
         """The items that could take a piece's place under the same conditions."""
-        own = [item for item in look if item < len(self._catalogue)]
+        own = [item for item in look if item < len(self.catalogue)]
         slot = general_type(CATEGORIES[judge.scorer.categories[piece]])
         if piece in own:
             kind = planner.slot_of(piece)
@@ -225,10 +267,10 @@ class Stylist:
         pool = np.empty(0, np.intp)
         with suppress(NoLookError):
             pool = np.setdiff1d(planner.pool(slot, planner.wearers(own)[0]), look)
-        prices = self._catalogue.prices
+        prices = self.catalogue.prices
         return pool if budget is None else pool[prices[pool] <= budget + 1e-6 - prices[look].sum() + prices[piece]]
 
 
 def _check_count(count: int) -> None:
     if not 1 <= count <= MAX_LOOKS:
-        raise InputError(f"Ask for 1 to {MAX_LOOKS} looks, not {count}.")
+        raise InputError(f"Ask for 1 to {MAX_LOOKS} looks, not {count}.", "count")

@@ -10,7 +10,7 @@ from modiste.arrays import Flags
 from modiste.errors import InputError
 from modiste.language.garments import recognise
 from modiste.outfits.history import half_year
-from modiste.outfits.slots import WEARING_ORDER, is_whole
+from modiste.outfits.slots import is_whole, wearing_place
 from modiste.records import Category, Item, Look, Shift, Trend, Verdict
 from modiste.store.catalogue import Catalogue
 from modiste.store.outfits import StoredOutfit
@@ -54,7 +54,9 @@ def trends(
     for entry in worn:
         rows = [catalogue.positions[id] for id in entry.outfit.items if id in catalogue.positions]
         if (period := period_of(entry)) and len(rows) > 1:
-            groups[period].append((entry.outfit.likes or 0, sorted(rows, key=lambda row: _order(items[row]))))
+            groups[period].append(
+                (entry.outfit.likes or 0, sorted(rows, key=lambda row: wearing_place(items[row].category)))
+            )
     if not groups:
         raise InputError(f"No outfit has a date precise enough to give its {by}.")
 
@@ -76,10 +78,6 @@ def trends(
         found.append(Trend(period, len(outfits), _unlike(ranked, top), rising, falling))
         before = counts, len(outfits)
     return found, len(worn) - sum(trend.outfits for trend in found)
-
-
-def _order(item: Item) -> int:
-    return WEARING_ORDER.index(item.category) if item.category in WEARING_ORDER else len(WEARING_ORDER)
 
 
 def _unlike(ranked: list[Look], top: int) -> tuple[Look, ...]:

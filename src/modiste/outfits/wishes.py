@@ -9,17 +9,17 @@ from functools import cached_property
 import numpy as np
 
 from modiste.arrays import Flags, Floats, Integers, best_first, unit
-from modiste.errors import InputError
+from modiste.errors import InputError, about
 from modiste.language.colours import Named, find_colour
 from modiste.language.garments import GarmentType, recognise
 from modiste.language.lemmas import lemma_among
 from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, Query, named_terms, parse_query
 from modiste.outfits.instinct import mood_directions
-from modiste.records import Item
 from modiste.search.briefs import read_whole
 from modiste.search.facts import Facts
 from modiste.search.lens import distinctive
-from modiste.search.palettes import MAIN_SHARE, hex_gaps
+from modiste.search.likeness import outline_likeness
+from modiste.search.palettes import hex_gaps
 from modiste.search.tuned import Tuned
 from modiste.store.catalogue import Catalogue
 
@@ -42,6 +42,7 @@ class Wish:
     """None for a wish about the whole look."""
 
     @classmethod
+    @about("want")
     def parse(cls, text: str) -> "Wish":
         """`shoes: red suede`, `bag: #aa3344`, `top: shape of ID`, or with no slot, `cold day, office`."""
         head, colon, words = text.partition(":")
@@ -57,18 +58,23 @@ class Wish:
 class Granter:
     """Narrows a pool of items to those that meet a wish. The score then chooses among them, unbent."""
 
-    def __init__(self, tuned: Tuned, items: Callable[[], Sequence[Item]], find: Callable[[str], int]) -> None:
-        self._tuned, self._catalogue, self._items, self._find = tuned, tuned.catalogue, items, find
+    def __init__(self, tuned: Tuned, find: Callable[[str], int]) -> None:
+        self._tuned, self._catalogue, self._find = tuned, tuned.catalogue, find
         self._queries: dict[str, Floats] = {}
-        self._granted: dict[tuple[bytes, Wish], Integers] = {}
+        self._granted: dict[tuple[bytes, Wish], tuple[Integers, bool]] = {}
 
+    @about("want")
     def for_slot(self, pool: Integers, wish: Wish) -> Integers:
         if (key := (pool.tobytes(), wish)) not in self._granted:
             if len(self._granted) > REMEMBERED:
                 self._granted.clear()
             self._granted[key] = self._meeting(pool, wish)
-        return self._granted[key]
+        meeting, is_clear = self._granted[key]
+        if not is_clear and wish.slot:
+            log.warning("Nothing under %s is clearly %r, so the nearest are used.", wish.slot.name, wish.words)
+        return meeting
 
+    @about("want")
     def for_look(self, pool: Integers, words: str) -> Integers:
         """The part of the pool that suits the occasion best: by the words themselves, and by the moods they imply."""
         query = parse_query(words, self._tuned.vocabulary)
@@ -108,19 +114,16 @@ class Granter:
 
     def of_colour(self, pool: Integers, named: Named, nearly: bool = True) -> Integers:
         """With `nearly`, the colour's relatives stand in only when the colour itself is absent."""
-        items = self._items()
         for names in ({named.name}, named.family) if nearly else (named.family,):
-            main = [
-                [c.name for n, c in enumerate(items[item].colours) if n == 0 or c.share >= MAIN_SHARE] for item in pool
-            ]
-            if len(found := pool[np.array([not names.isdisjoint(own) for own in main], np.bool_)]):
+            if len(found := pool[self._catalogue.of_colour(list(names))[pool]]):
                 break
         return found
 
-    def _meeting(self, pool: Integers, wish: Wish) -> Integers:
+    def _meeting(self, pool: Integers, wish: Wish) -> tuple[Integers, bool]:
+        """And False if they are only the nearest things."""
         assert wish.slot is not None
         if shape := _SHAPE.fullmatch(wish.words):
-            return self._shaped_like(pool, self._find(shape[1].strip()))
+            return self._shaped_like(pool, self._find(shape[1].strip())), True
         query = parse_query(wish.words, self._tuned.vocabulary)
         pool, words = self._free_of(pool, query.unwanted), query.wanted
         for code in query.hexes:
@@ -129,15 +132,14 @@ class Granter:
         if not query.hexes and (named := find_colour(words)):
             pool, words = self.of_colour(pool, named), words if named.rest else ""
         if not len(pool) or not words:
-            return pool
+            return pool, True
         lens, text = self._tuned.lens_on(pool), f"{words} {wish.slot.name}"
         vectors, known = lens.read([text]), Facts(self._tuned).of(words, Query(words))
         scores = lens.scores([text], vectors)[:, 0] + known.scores[pool]
         best = best_first(scores, 1 + int(len(pool) ** 0.5))
         best = best[scores[best] >= scores.max() - MARGIN]
-        if not (fitting := (lens.answers(text, vectors[0]) | known.answered[pool])[best]).any():
-            log.warning("Nothing under %s is clearly %r, so the nearest are used.", wish.slot.name, wish.words)
-        return np.sort(pool[best[fitting] if fitting.any() else best])
+        fitting = (lens.answers(text, vectors[0]) | known.answered[pool])[best]
+        return np.sort(pool[best[fitting] if fitting.any() else best]), bool(fitting.any())
 
     def _free_of(self, pool: Integers, phrases: Sequence[str]) -> Integers:
         for phrase in phrases:
@@ -148,11 +150,8 @@ class Granter:
         return hex_gaps(self._catalogue.features.palettes[self._catalogue.photos[pool]], code)
 
     def _shaped_like(self, pool: Integers, model: int) -> Integers:
-        outlines = self._catalogue.features.silhouettes[self._catalogue.photos[[model, *pool]]].astype(np.float32)
-        facings = (outlines[0], outlines[0, :, ::-1])
-        overlap = np.max(
-            [np.minimum(outlines[1:], f).sum((1, 2)) / np.maximum(outlines[1:], f).sum((1, 2)) for f in facings], 0
-        )
+        silhouettes, photos = self._catalogue.features.silhouettes, self._catalogue.photos
+        overlap = outline_likeness(silhouettes[photos[model]], silhouettes, photos[pool])
         best = best_first(overlap, 1 + int(len(pool) ** 0.5))
         return np.sort(pool[best[overlap[best] >= overlap[best[min(1, len(best) - 1)]] - 0.08]])
 
@@ -170,6 +169,8 @@ class Granter:
 
     def _query(self, text: str) -> Floats:
         if text not in self._queries:
+            if len(self._queries) > REMEMBERED:
+                self._queries.clear()
             encoder = self._tuned.base()
             self._queries[text] = unit(distinctive(encoder, read_whole(encoder, [text], self._tuned.vocabulary)))[0]
         return self._queries[text]

@@ -15,6 +15,7 @@ class Aspect(StrEnum):
     """What a search by photo matches."""
 
     COLOUR = "colour"
+    SHAPE = "shape"
     PATTERN = "pattern"
     BOTH = "both"
 

@@ -13,6 +13,14 @@ class Verdict(StrEnum):
     REJECTED = "rejected"
 
 
+class Ruling(StrEnum):
+    """A verdict, or hiding a look without teaching anything."""
+
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    HIDDEN = "hidden"
+
+
 class Method(StrEnum):
     DEFAULT = "default"
     PAPER = "paper"
@@ -28,6 +36,13 @@ class Outfit(Record):
     """As precise as it was given: `2023`, `2023-05` or `2023-05-17`."""
     likes: int | None = None
     verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Judged(Record):
+    items: tuple[str, ...]
+    verdict: Ruling | None
+    """None once it is taken back."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +81,7 @@ class Pair(Record):
 class Swap(Record):
     item: str
     score: float
-    """The look's, with this item in place of the weakest."""
+    """The look's, with this item in place of the other."""
 
 
 @dataclass(frozen=True)

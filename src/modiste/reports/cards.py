@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 
 from modiste.records import Category, Colour, Item
 from modiste.store.photos import Analysis
@@ -15,6 +15,15 @@ from modiste.store.photos import Analysis
 
 def opened(content: bytes) -> Image.Image:
     return Image.open(io.BytesIO(content))
+
+
+def as_jpeg(image: Image.Image, size: int | None = None) -> bytes:
+    """At most `size` pixels a side."""
+    content = io.BytesIO()
+    if size and max(image.size) > size:
+        image = ImageOps.contain(image, (size, size))
+    image.save(content, "JPEG", quality=86)
+    return content.getvalue()
 
 
 @dataclass(frozen=True)

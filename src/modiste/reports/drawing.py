@@ -45,6 +45,12 @@ def check_name(path: Path) -> None:
         raise InputError(f"Cannot tell what to write to {path}. End its name with .png, .jpg or .html.")
 
 
+def save_picture(image: Image.Image, path: Path) -> None:
+    if path.suffix.lower() not in PICTURES:
+        raise InputError(f"Cannot draw a picture in {path}. End its name with .png or .jpg.")
+    save(image, path)
+
+
 def save(content: bytes | Image.Image, path: Path) -> None:
     if isinstance(content, Image.Image):
         file = io.BytesIO()

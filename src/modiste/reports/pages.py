@@ -1,16 +1,15 @@
 """Self-contained web pages: no script, and nothing fetched from anywhere."""
 
 import base64
-import io
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from PIL import Image, ImageOps
+from PIL import Image
 
 from modiste.phrasing import heading, signed, standing
 from modiste.reports import style
 from modiste.reports.bars import bars
-from modiste.reports.cards import Cards
+from modiste.reports.cards import Cards, as_jpeg
 from modiste.reports.flat_lay import flat_lay
 from modiste.reports.plots import shift_plot
 
@@ -31,8 +30,4 @@ def render(template: str, cards: Cards | None, **content: Any) -> bytes:
 
 
 def _embedded(image: Image.Image, size: int | None = None) -> str:
-    content = io.BytesIO()
-    (ImageOps.contain(image, (size, size)) if size and max(image.size) > size else image).save(
-        content, "JPEG", quality=86
-    )
-    return f"data:image/jpeg;base64,{base64.b64encode(content.getvalue()).decode()}"
+    return f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(image, size)).decode()}"

@@ -4,11 +4,11 @@ import csv
 import io
 import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from modiste.errors import InputError
 
 Rows = Sequence[Mapping[str, object]]
+TABLES = (".csv", ".tsv", ".xlsx", ".jsonl")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 MOST_IN_A_SHEET = 1_048_575
 
@@ -47,14 +47,16 @@ def as_xlsx(header: Sequence[str], rows: Rows) -> bytes:
     return file.getvalue()
 
 
-def as_table(path: Path, rows: Rows, header: Sequence[str]) -> bytes:
-    """In the format that the path's name asks for."""
-    match path.suffix.lower():
+def as_table(suffix: str, rows: Rows, header: Sequence[str]) -> bytes:
+    """In the format that the end of a file's name asks for."""
+    if suffix.lower() not in TABLES:
+        raise InputError(f"End the name of a table with {', '.join(TABLES)}.")
+    match suffix.lower():
         case ".xlsx":
             return as_xlsx(header, rows)
         case ".jsonl":
             return "".join(json.dumps({name: row.get(name) for name in header}) + "\n" for row in rows).encode()
-    return as_csv(header, rows, "\t" if path.suffix.lower() == ".tsv" else ",")
+    return as_csv(header, rows, "\t" if suffix.lower() == ".tsv" else ",")
 
 
 def looks_like_a_formula(cell: object) -> bool:

@@ -46,13 +46,14 @@ class Known(NamedTuple):
 class Facts:
     def __init__(self, tuned: Tuned) -> None:
         self._tuned, self._catalogue = tuned, tuned.catalogue
+        self._is_public = tuned.catalogue.public is not None
         self._mentions: dict[str, Floats] = {}
 
     def of(self, text: str, query: Query) -> Known:
         scores = np.zeros(len(self._catalogue), np.float32)
         with self._tuned.folder.reading() as db:
             for code, partly in self._codes(text, query):
-                found = self._positions(facts.items_with_code(db, code, partly))
+                found = self._positions(facts.items_with_code(db, code, partly, self._is_public))
                 scores[found] = np.maximum(scores[found], PARTIAL_CODE if partly else EXACT_CODE)
             worth = self._worth(db, query.wanted)
         answered = named = scores > 0
@@ -91,12 +92,16 @@ class Facts:
     def _mentioned(self, db: Connection, word: str) -> Floats:
         if word not in self._mentions:
             positions, worth = self._catalogue.positions, np.zeros(len(self._catalogue), np.float32)
-            found = [mention for mention in facts.mentions(db, spellings_of(word)) if mention.item in positions]
+            found = [
+                mention
+                for mention in facts.mentions(db, spellings_of(word), self._is_public)
+                if mention.item in positions
+            ]
             visible = lemma_among(word, self._tuned.vocabulary) not in (
                 None,
                 *self._tuned.vocabulary.fibres,
             ) or recognise(word)
-            rarity = min(1, 0.2 + np.log(1 + len(positions) / max(len(found), 1)) / 4)
+            rarity = min(1, 0.2 + np.log(1 + len(positions) / max(len({m.item for m in found}), 1)) / 4)
             worth[[positions[m.item] for m in found]] = VISIBLE if visible else UNSEEN * rarity
             captioned = [positions[m.item] for m in found if m.in_caption]
             worth[captioned] = np.maximum(worth[captioned], IN_A_CAPTION)

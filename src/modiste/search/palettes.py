@@ -3,13 +3,12 @@
 import numpy as np
 
 from modiste.arrays import Floats
+from modiste.store.photos import MAIN_SHARE
 
 SHADING = np.array([0.5, 1, 1], np.float32)
 """Light and shade move a cloth's lightness more than its tint."""
 SAME_COLOUR = 10.0
 """A gap under this is one colour to the eye, in another photo."""
-MAIN_SHARE = 0.35
-"""An item is of a colour if that is its first, or covers this much of it."""
 ACCENT = 12.0
 """What is added to the gap of a colour that covers next to none of an item."""
 
@@ -26,9 +25,8 @@ def hex_gaps(palettes: Floats, code: str) -> Floats:
     return np.where(shares > 0, gaps, np.inf).min(axis=1)
 
 
-def palette_likeness(palette: Floats, palettes: Floats) -> Floats:
-    """(photos,) from 0 to 1, and 1 for the same colours in the same shares."""
-    one = palette[None]
+def palette_likeness(one: Floats, palettes: Floats) -> Floats:
+    """(photos,) from 0 to 1, and 1 for the same colours in the same shares as the (1, 5, 4) `one`."""
     return _overlap(one, palettes) / np.sqrt(_overlap(one, one) * _overlap(palettes, palettes))
 
 

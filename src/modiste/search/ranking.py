@@ -1,6 +1,6 @@
 """Ranking a library's items for a query: its words, its photo, its negations and the known facts, added up."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from modiste.search.evidence import EXCLUSIVE
 from modiste.search.facts import Facts, Known
 from modiste.search.findings import findings
 from modiste.search.lens import Lens
-from modiste.search.likeness import colour_blind, cosines
+from modiste.search.likeness import colour_blind, cosines, outline_likeness
 from modiste.search.palettes import SAME_COLOUR, hex_gaps, palette_likeness
 from modiste.search.tuned import Tuned
 from modiste.store.photos import Features
@@ -75,9 +75,6 @@ class Searcher:
         self._tuned, self.catalogue = tuned, tuned.catalogue
         self.facts = Facts(tuned) if use_facts else None
 
-    def pool(self, categories: Collection[Category]) -> Integers:
-        return np.flatnonzero(np.isin(self.catalogue.categories, list(categories or Category)))
-
     def by_words(self, texts: Sequence[str], pool: Integers, top: int) -> list[Ranking]:
         _check(top)
         if not len(pool):
@@ -100,7 +97,7 @@ class Searcher:
         changed = {lens.probes.terms[name].attribute for name in mentioned} | {"colour" for _ in query.hexes}
         changed |= {WHOLE_ATTRIBUTES[word] for word in rest if word in WHOLE_ATTRIBUTES and word not in others}
         by = example.by or (Aspect.PATTERN if "colour" in changed else Aspect.BOTH)
-        own = next(findings(Lens(lens.probes, example.photo))) if by is not Aspect.COLOUR else []
+        own = next(findings(Lens(lens.probes, example.photo))) if by in (Aspect.PATTERN, Aspect.BOTH) else []
         kept = [found.lemma for found in own if found.attribute in EXCLUSIVE and found.attribute not in changed]
         # A term is met or it is not. Were more of it always better, plain navy would beat navy flowers.
         in_terms = bool(names) and not others
@@ -162,7 +159,13 @@ class Searcher:
         """(items,) at most 1."""
         tuned = self._tuned
         if by is Aspect.COLOUR:
-            return self.catalogue.by_item(palette_likeness(example.photo.palettes[0], tuned.photos.palettes))
+            return self.catalogue.by_item(palette_likeness(example.photo.palettes, tuned.photos.palettes))
+        if by is Aspect.SHAPE:
+            alike = np.zeros(len(self.catalogue))
+            alike[pool] = outline_likeness(
+                example.photo.silhouettes[0], tuned.photos.silhouettes, self.catalogue.photos[pool]
+            )
+            return alike
         is_cloth = Category.FABRIC in self.catalogue.categories[pool if example.item is None else [example.item]]
         metric = colour_blind(tuned.encoder) if by is Aspect.PATTERN else tuned.steady if is_cloth else None
         return self.catalogue.by_item(cosines(example.photo.vectors, tuned.photos.vectors, metric)[0])
@@ -180,4 +183,4 @@ def _read(asked: Sequence[tuple[Lens, str]]) -> dict[tuple[Lens, str], Read]:
 
 def _check(top: int) -> None:
     if top < 1:
-        raise InputError(f"Ask for at least 1 result, not {top}.")
+        raise InputError(f"Ask for at least 1 result, not {top}.", "top")

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -67,11 +67,23 @@ class Tuned:
 
     @cached_property
     def lens(self) -> Lens:
-        return Lens(self.probes, self.photos, self.adapter("wording", Wording))
+        return Lens(self.probes, self.photos, self.wording)
+
+    @cached_property
+    def wording(self) -> Wording | None:
+        return self.adapter("wording", Wording)
 
     @cached_property
     def steady(self) -> Metric | None:
         return self.adapter("steady", Metric)
+
+    def following(self, catalogue: Catalogue) -> "Tuned":
+        """On a later catalogue with the same model, keeping all that has been loaded and still holds."""
+        later, kept = replace(self, catalogue=catalogue), ["vocabulary", "encoder", "probes", "wording", "steady"]
+        if len(catalogue.features.vectors) == len(self.catalogue.features.vectors):
+            kept += ["photos", "lens"]
+        vars(later).update({name: vars(self)[name] for name in kept if name in vars(self)})
+        return later
 
     def adapter(self, name: str, kind: type[T]) -> T | None:
         if self.tuning.adapter is None:

@@ -65,7 +65,7 @@ class TableFile:
             wanted = " or for ".join(f"{field} (headed {', '.join(self._own(names)[field][:4])})" for field in missing)
             raise InputError(f"{self.path} has no column for {wanted}. Name one with --column {missing[0]}=HEADING.")
         grid, start, _ = max(complete, key=lambda header: len(header[2]))
-        records = ((where, list(map(_tidy, cells))) for where, cells in grid.records(start))
+        records = ((where, list(map(tidy, cells))) for where, cells in grid.records(start))
         header = next(records)[1]
         fields = _match(header, self._own(names))
         if not set(required) <= fields.keys():
@@ -116,6 +116,11 @@ def plain(heading: str) -> str:
     return re.sub(r"^\W*g:|[\W_]", "", text)
 
 
+def folded(name: str) -> str:
+    """In one letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def _drop_points(rows: list[Row], field: str) -> None:
     """A column of whole numbers that has been through a data frame reads 12.0, which is not the id 12."""
     if all(re.fullmatch(r"(-?\d+\.0)?", row[field]) for row in rows):
@@ -123,7 +128,7 @@ def _drop_points(rows: list[Row], field: str) -> None:
             row.fields[field] = row[field].removesuffix(".0")
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     """Without the apostrophe by which an export keeps a cell from being taken for a formula."""
     text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").replace("\0", "").strip()
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text

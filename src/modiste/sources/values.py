@@ -63,6 +63,16 @@ def _readings(cell: str) -> dict[str, float]:
     }
 
 
+def read_fraction(cell: str) -> float:
+    """A share or a percentage, which is too small to group thousands. NaN for a blank."""
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if is_blank(text) or text == "*":
+        return float("nan")
+    if not (ways := _readings(text.removesuffix("%").strip())):
+        raise InputError(f"{cell!r} is not a number")
+    return min(ways.values(), key=abs) / (100 if text.endswith("%") else 1)
+
+
 def read_flag(cell: str) -> bool:
     if (word := unicodedata.normalize("NFKC", cell).casefold().replace("-", " ").rstrip(".")) not in _YES | _NO:
         raise InputError(f"{cell!r} is neither yes nor no")

@@ -1,5 +1,6 @@
 """An index of what is known of each item in words: its codes, its title and the user's caption."""
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from sqlite3 import Connection
@@ -23,18 +24,24 @@ class Mention(NamedTuple):
 
 def index_item(db: Connection, id: str, fields: Mapping[str, Any]) -> None:
     columns: Mapping[str, str] = fields.get("columns") or {}
-    names = [id, id.rpartition("/")[2], fields.get("product"), fields.get("style")]
-    names += [code for heading, cell in columns.items() for code in _codes_in(heading, cell)]
+    public = {code_of(name) for name in (id, id.rpartition("/")[2], fields.get("product"), fields.get("style")) if name}
+    codes = public | {code_of(code) for heading, cell in columns.items() for code in _codes_in(heading, cell)}
     db.execute("DELETE FROM codes WHERE item = ?", [id])
-    codes = {code_of(name) for name in names if name} - {""}
-    db.executemany("INSERT INTO codes VALUES (?, ?)", [(code, id) for code in codes])
+    db.executemany("INSERT INTO codes VALUES (?, ?, ?)", [(code, id, code in public) for code in codes if code])
 
-    stated = [fields.get("title") or id, *(cell for heading, cell in columns.items() if MADE_OF.search(heading))]
+    made_of = "; ".join(cell for heading, cell in columns.items() if MADE_OF.search(heading))
     db.execute("INSERT OR IGNORE INTO worded (item) VALUES (?)", [id])
     db.execute(
-        "REPLACE INTO words (rowid, stated, caption) SELECT row, ?, ? FROM worded WHERE item = ?",
-        ["; ".join(stated), fields.get("caption") or "", id],
+        "REPLACE INTO words (rowid, title, made_of, caption) SELECT row, ?, ?, ? FROM worded WHERE item = ?",
+        [fields.get("title") or id, made_of, fields.get("caption") or "", id],
     )
+
+
+def index_all(db: Connection) -> None:
+    for table in ("codes", "words", "worded"):
+        db.execute(f"DELETE FROM {table}")
+    for id, fields in db.execute("SELECT id, json_patch(imported, corrected) FROM items").fetchall():
+        index_item(db, id, json.loads(fields))
 
 
 def code_of(text: str) -> str:
@@ -42,20 +49,19 @@ def code_of(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def items_with_code(db: Connection, code: str, partly: bool = False) -> list[str]:
-    """With `partly`, those with a code that starts so."""
+def items_with_code(db: Connection, code: str, partly: bool, public: bool) -> list[str]:
+    """With `partly`, those with a code that starts so. The `public` knows no code from a source's own columns."""
     last, most = (code + "\U0010ffff", MAX_PARTIAL_MATCHES) if partly else (code, -1)
-    return [
-        item for (item,) in db.execute("SELECT item FROM codes WHERE code BETWEEN ? AND ? LIMIT ?", [code, last, most])
-    ]
+    query = "SELECT item FROM codes WHERE code BETWEEN ? AND ? AND public >= ? LIMIT ?"
+    return [item for (item,) in db.execute(query, [code, last, public, most])]
 
 
-def mentions(db: Connection, spellings: Collection[str]) -> list[Mention]:
+def mentions(db: Connection, spellings: Collection[str], public: bool) -> list[Mention]:
     """Where any of these words stands, in any inflection."""
     words = " OR ".join('"' + word.replace('"', '""') + '"' for word in spellings)
     select = "SELECT item, {} FROM words JOIN worded ON worded.row = words.rowid WHERE words MATCH ?"
     found = []
-    for column in ("stated", "caption"):
+    for column in ("title", "caption") if public else ("title", "made_of", "caption"):
         doubtful = dict(db.execute(select.format(column), [f"{column}: (({words}) AND ({_NEGATIONS}))"]).fetchall())
         rows = db.execute(select.format("NULL"), [f"{column}: ({words})"])
         found += [Mention(item, column == "caption", doubtful.get(item)) for item, _ in rows]

@@ -3,11 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from modiste.errors import LibraryError
+from modiste.errors import LibraryError, NoLibraryError
 from modiste.files import alone, write_atomically
 from modiste.store.migrations import FORMAT, migrate
 
@@ -19,8 +19,8 @@ PATIENCE = 60
 class Folder:
     """Holds no connection, so it can be shared between threads and needs no closing."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        self.path, self._read_only = path, read_only
         self._file = path / "library.sqlite"
 
     @property
@@ -39,6 +39,7 @@ class Folder:
 
     def job(self, name: str) -> AbstractContextManager[None]:
         """One `add`, `learn` or `tune` runs at a time. Readers and edits never wait for one."""
+        self._check_writable()
         return alone(self.path / f"{name}.lock", name)
 
     @contextmanager
@@ -48,27 +49,55 @@ class Folder:
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """A change that lands whole or not at all. Only one is open at a time, across processes."""
+    def writing(self, revise: bool = True) -> Iterator[sqlite3.Connection]:
+        """A change that lands whole or not at all. Only one is open at a time, across processes.
+
+        Unless it is told not to `revise`, it outdates every view of the catalogue.
+        """
+        self._check_writable()
         with self._connected("BEGIN IMMEDIATE") as db:
             before = db.total_changes
             yield db
-            if db.total_changes > before:
+            if revise and db.total_changes > before:
                 db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+
+    @contextmanager
+    def crowded(self) -> Iterator[None]:
+        """Keep a write-ahead log meanwhile: without one, reads that always overlap would starve a writer.
+
+        At rest the library is one plain file, which read-only media and network shares need.
+        """
+        with self.reading():
+            pass
+        with closing(sqlite3.connect(self._file, timeout=PATIENCE, check_same_thread=False)) as db:
+            with suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA journal_mode = WAL")
+                db.execute("SELECT count(*) FROM settings").fetchall()  # The log lasts while a reader of it is open.
+            try:
+                yield
+            finally:
+                with suppress(sqlite3.OperationalError):  # Another process still has it open, which does no harm.
+                    db.execute("PRAGMA busy_timeout = 0")
+                    db.execute("PRAGMA journal_mode = DELETE")
 
     def setting(self, name: str) -> Any:
         with self.reading() as db:
             return setting(db, name)
 
+    def _check_writable(self) -> None:
+        if self._read_only:
+            raise LibraryError("A storefront cannot change its library.")
+
     @contextmanager
     def _connected(self, begin: str) -> Iterator[sqlite3.Connection]:
         if not self.exists:
-            raise LibraryError(
+            raise NoLibraryError(
                 f"There is no library at {self.path}. Start one with `modiste add`, or name another with --library."
             )
         with self._translated(), closing(sqlite3.connect(self._file, timeout=PATIENCE, isolation_level=None)) as db, db:
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA synchronous = FULL")
             db.execute(begin)
             if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise LibraryError(f"{self._file} is not a Modiste library.")

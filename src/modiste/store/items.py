@@ -11,26 +11,35 @@ from modiste.errors import InputError, UnknownItemError
 from modiste.records import Audience, Category, Colour, Item
 from modiste.store.complements import rename_handle
 from modiste.store.facts import index_item
+from modiste.store.outfits import sorted_ids
 
 MAX_PHOTOS = 200
 ATTACHED = 1000
 """The position of the first photo that the user gave an item. Those of its source come before."""
 CHOSEN = -1
 """The position of a main photo or mask that the user has chosen, which puts it before the source's."""
+_NAMING_ITEMS = (
+    ("items", "id"),
+    *((table, "item") for table in ("item_photos", "codes", "worded", "passed", "kept_apart", "study_fabrics")),
+    ("kept_apart", "other"),
+)
 
-PRESENT = """
+_EVERY = """
     SELECT *, coalesce(
         json_extract(fields, '$.type'), json_extract(guesses, '$."' || category || '"[0]'), category
     ) AS type
     FROM (
-        SELECT id, source, corrected, fields, photo, position, digest, colours, guesses,
+        SELECT id, source, removed, corrected, fields, photo, position, digest, colours, guesses,
             coalesce(json_extract(fields, '$.category'), photos.category) AS category
-        FROM (SELECT *, json_patch(imported, corrected) AS fields FROM items WHERE NOT removed)
+        FROM (SELECT *, json_patch(imported, corrected) AS fields FROM items)
         JOIN item_photos ON item = id AND position = (SELECT min(position) FROM item_photos WHERE item = id)
         JOIN photos ON photos.row = photo
     )
 """
+PRESENT = f"{_EVERY} WHERE NOT removed"
 """Every item that has not been removed. A correction beats an import, which beats a guess."""
+PUBLISHED = "coalesce(json_extract(fields, '$.published'), 1) AND json_extract(fields, '$.retired') IS NULL"
+"""True of those that the public may know of."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,7 @@ def save_item(db: Connection, item: Stored) -> None:
     photos = [(item.id, position, photo) for position, photo in enumerate((item.photo, *item.further))]
     db.executemany("INSERT INTO item_photos VALUES (?, ?, ?)", photos)
     index_item(db, item.id, {**item.imported, **item.corrected})
+    _touch(db, item.id)
 
 
 def items_from(db: Connection, sources: Iterable[str]) -> list[Stored]:
@@ -92,11 +102,14 @@ def items_from(db: Connection, sources: Iterable[str]) -> list[Stored]:
 def rename_item(db: Connection, old: Stored, new: Stored) -> None:
     """With its corrections, photos, outfits and verdicts."""
     db.execute("PRAGMA defer_foreign_keys = ON")
-    for table, column in (("items", "id"), ("item_photos", "item"), ("codes", "item"), ("worded", "item")):
+    for table, column in _NAMING_ITEMS:
         db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [new.id, old.id])
-    for id, items in db.execute("SELECT id, items FROM outfits WHERE instr(items, ?)", [json.dumps(old.id)]).fetchall():
-        renamed = sorted({new.id if item == old.id else item for item in json.loads(items)})
-        db.execute("UPDATE OR REPLACE outfits SET items = ? WHERE id = ?", [json.dumps(renamed), id])
+    for table in ("outfits", "hidden_looks"):
+        holding = db.execute(f"SELECT id, items FROM {table} WHERE instr(items, ?)", [json.dumps(old.id)]).fetchall()
+        for id, items in holding:
+            renamed = sorted_ids(new.id if item == old.id else item for item in json.loads(items))
+            db.execute(f"UPDATE OR REPLACE {table} SET items = ? WHERE id = ?", [renamed, id])
+    _touch(db, old.id, new.id)
     if old.imported.get("handle") and new.imported.get("handle"):
         rename_handle(db, old.imported["handle"], new.imported["handle"])
 
@@ -115,6 +128,7 @@ def choose_photo(db: Connection, id: str, row: int | None) -> None:
     db.execute("DELETE FROM item_photos WHERE item = ? AND position = ?", [id, CHOSEN])
     if row is not None:
         db.execute("INSERT INTO item_photos VALUES (?, ?, ?)", [id, CHOSEN, row])
+    _touch(db, id)
 
 
 def attach_photos(db: Connection, id: str, rows: Sequence[int]) -> int:
@@ -132,11 +146,11 @@ def detach_photos(db: Connection, id: str) -> None:
     db.execute("DELETE FROM item_photos WHERE item = ? AND position >= ?", [id, ATTACHED])
 
 
-def read_items(db: Connection, ids: Sequence[str] | None = None) -> list[Item]:
+def read_items(db: Connection, ids: Sequence[str] | None = None, removed_too: bool = False) -> list[Item]:
     """The items with these ids, in that order, or all of them by id."""
     keys = """SELECT json_group_array(key) FROM item_photos own JOIN photos ON row = own.photo
         WHERE item = id AND (own.position = main.position OR photos.digest != main.digest)"""
-    query = f"SELECT *, ({keys}) AS photos FROM ({PRESENT}) main"
+    query = f"SELECT *, ({keys}) AS photos FROM ({_EVERY if removed_too else PRESENT}) main"
     if ids is None:
         return [_item(row) for row in db.execute(f"{query} ORDER BY id")]
     rows = db.execute(f"{query} WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))])
@@ -147,13 +161,29 @@ def read_items(db: Connection, ids: Sequence[str] | None = None) -> list[Item]:
     return [found[id] for id in ids]
 
 
-def unknown_item(db: Connection, id: str) -> UnknownItemError:
+def main_photo(db: Connection, id: str, published: bool) -> int:
+    """Its row. With `published`, any other item is unknown."""
+    query = f"SELECT photo FROM ({PRESENT}) WHERE id = json_extract(?, '$') AND {PUBLISHED if published else 1}"
+    if (row := db.execute(query, [json.dumps(id)]).fetchone()) is None:
+        raise unknown_item(db, id, hints=not published)
+    return row[0]
+
+
+def unknown_item(db: Connection, id: str, hints: bool = True) -> UnknownItemError:
+    if not hints:
+        return UnknownItemError(f"No item has the id {id!r}.")
     if stored_items(db, [id]):
         return UnknownItemError(f"The item {id!r} was removed. Bring it back with `modiste remove --undo`.")
     alike = db.execute("SELECT id FROM items WHERE NOT removed AND id LIKE ? || '%' LIMIT 500", [ascii(id)[1:-1][:3]])
     close = get_close_matches(id, [row[0] for row in alike], n=1, cutoff=0.75)
     hint = f"Did you mean {close[0]!r}?" if close else "`modiste items` lists the ids."
     return UnknownItemError(f"No item has the id {id!r}. {hint}")
+
+
+def _touch(db: Connection, *ids: str) -> None:
+    """Note that their columns in the catalogue change with this transaction."""
+    for id in ids:
+        db.execute("REPLACE INTO changes SELECT ?, value + 1 FROM settings WHERE name = 'revision'", [id])
 
 
 def _item(row: Row) -> Item:

@@ -26,13 +26,8 @@ def store_outfits(db: Connection, outfits: Iterable[Outfit], source: str, new_pe
     if all(key in known and _merged(known[key], outfit) == known[key] for key, outfit in given.items()):
         return 0
     added = len(given.keys() - known.keys())
-    period = db.execute("SELECT coalesce(max(period), 0) FROM batches").fetchone()[0]
-    period += bool(new_period and known and added)
-    open_batch = db.execute("SELECT id FROM batches WHERE source = ? AND period = ?", [VERDICTS, period]).fetchone()
-    if source == VERDICTS and open_batch:
-        batch = open_batch[0]
-    else:
-        batch = db.execute("INSERT INTO batches (source, period) VALUES (?, ?)", [source, period]).lastrowid
+    period = _period(db) + bool(new_period and known and added)
+    batch = db.execute("INSERT INTO batches (source, period) VALUES (?, ?)", [source, period]).lastrowid
     rows = [(batch, *key, outfit.likes, outfit.verdict) for key, outfit in given.items()]
     db.executemany("REPLACE INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
     return added
@@ -59,10 +54,11 @@ def outfits_by_id(db: Connection, ids: Sequence[int]) -> list[Outfit]:
     return [_outfit(row) for row in rows if row]
 
 
-def judged_looks(db: Connection, wanted: Verdict) -> list[tuple[str, ...]]:
-    """Those whose latest verdict, under any name, is this one."""
-    latest = dict(db.execute("SELECT items, verdict FROM outfits WHERE verdict NOT NULL ORDER BY id").fetchall())
-    return [tuple(json.loads(items)) for items, verdict in latest.items() if verdict == wanted]
+def open_batch(db: Connection) -> int:
+    """This period's batch of verdicts."""
+    own = [VERDICTS, _period(db)]
+    row = db.execute("SELECT id FROM batches WHERE source = ? AND period = ?", own).fetchone()
+    return (row or db.execute("INSERT INTO batches (source, period) VALUES (?, ?) RETURNING id", own).fetchall()[0])[0]
 
 
 def read_batches(db: Connection) -> list[Batch]:
@@ -76,8 +72,17 @@ def remove_batch(db: Connection, id: int) -> None:
     db.execute("DELETE FROM batches WHERE id = ?", [id])
 
 
+def sorted_ids(items: Iterable[str]) -> str:
+    """A look as the tables hold it."""
+    return json.dumps(sorted(set(items)))
+
+
+def _period(db: Connection) -> int:
+    return db.execute("SELECT coalesce(max(period), 0) FROM batches").fetchone()[0]
+
+
 def _key(outfit: Outfit) -> tuple[str, str, str]:
-    return json.dumps(sorted(set(outfit.items))), outfit.name or "", outfit.date or ""
+    return sorted_ids(outfit.items), outfit.name or "", outfit.date or ""
 
 
 def _merged(earlier: Outfit, later: Outfit) -> Outfit:

@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 
 from modiste.arrays import Floats, Integers, Pixels
 from modiste.errors import LibraryError
-from modiste.records import Category, Colour
+from modiste.records import Category, Colour, Guess
 from modiste.store.folder import Folder, setting
 from modiste.store.growing_array import read_rows, write_rows
 
 Picture = Literal["thumbnail", "mask", "working"]
+MAIN_SHARE = 0.35
+"""An item is of a colour if that is its first, or covers this much of it."""
 SWATCH, FLAT = "swatch", "flat"
 REGIONS: dict[str, str] = dict.fromkeys(Category, "figure") | {
     Category.FABRIC: SWATCH,
@@ -145,6 +147,11 @@ def digest_of(db: Connection, row: int) -> str:
 
 def guessed_category(db: Connection, row: int) -> str:
     return db.execute("SELECT category FROM photos WHERE row = ?", [row]).fetchone()[0]
+
+
+def guesses_for(db: Connection, row: int) -> list[Guess]:
+    guesses = json.loads(db.execute("SELECT guesses FROM photos WHERE row = ?", [row]).fetchone()[0])
+    return [Guess(Category(category), *guess) for category, guess in guesses.items()]
 
 
 def known_files(db: Connection) -> dict[str, tuple[str, str]]:

@@ -73,5 +73,5 @@ def _chosen(names: Sequence[str], known: Collection[str], kind: str) -> list[str
     wanted = ["-".join(name.casefold().replace("_", " ").split()) for name in names]
     for name, given in zip(wanted, names, strict=True):
         if name not in known:
-            raise InputError(f"{given!r} is not a {kind}. Choose from {', '.join(known)}.")
+            raise InputError(f"{given!r} is not a {kind}. Choose from {', '.join(known)}.", kind)
     return list(dict.fromkeys(wanted or known))

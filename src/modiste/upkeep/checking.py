@@ -1,7 +1,6 @@
 """`check`: what users entered is verified, and all that follows from it is made again where it is damaged."""
 
 import io
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +18,7 @@ from modiste.records import Method
 from modiste.search.tuned import Tuned
 from modiste.store import photos
 from modiste.store.bundles import DamagedBundleError, load_bundle, save_bundle
-from modiste.store.facts import index_item
+from modiste.store.facts import index_all
 from modiste.store.folder import Folder
 from modiste.store.tunings import current_tuning, pop_tuning, sweep
 
@@ -54,10 +53,7 @@ def repair_facts(folder: Folder) -> list[str]:
         return []
     with folder.writing() as db:
         db.execute("INSERT INTO words (words) VALUES ('rebuild')")
-        for table in ("codes", "words", "worded"):
-            db.execute(f"DELETE FROM {table}")
-        for id, fields in db.execute("SELECT id, json_patch(imported, corrected) FROM items").fetchall():
-            index_item(db, id, json.loads(fields))
+        index_all(db)
     return ["the index of codes, titles and captions"]
 
 
@@ -70,7 +66,6 @@ def repair_pictures(folder: Folder, encoder: Callable[[], Encoder], progress: Pr
         progress("Checking pictures", row + 1, len(rows))
         with folder.reading() as db:
             held = db.execute("SELECT thumbnail, mask, working FROM pictures WHERE photo = ?", [row]).fetchone()
-            owners = [id for (id,) in db.execute("SELECT item FROM item_photos WHERE photo = ?", [row])]
         if not (damaged := [kind for kind in ("thumbnail", "mask", "working") if not (held and _opens(held[kind]))]):
             continue
         try:
@@ -78,6 +73,8 @@ def repair_pictures(folder: Folder, encoder: Callable[[], Encoder], progress: Pr
                 original_or_copy(folder, digest), photos.Treatment(digest, region, dyes)
             )
         except PhotoError:
+            with folder.reading() as db:
+                owners = [id for (id,) in db.execute("SELECT item FROM item_photos WHERE photo = ?", [row])]
             lost += [f"the picture of {id}: add its photo again, and then run `check`" for id in owners]
             continue
         pictures = [

@@ -1,0 +1,1 @@
+"""Collecting judgements from people, and scaling them."""

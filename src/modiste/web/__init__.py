@@ -1,0 +1,1 @@
+"""The studio and the HTTP API: a thin shell over `Library`."""
