@@ -65,3 +65,16 @@ def test_any_picture_has_a_mask_and_a_silhouette(height, width, levels, category
 def test_a_silhouette_ignores_framing():
     shape = np.asarray(outline("top")) > 0
     np.testing.assert_array_equal(silhouette(shape), silhouette(np.pad(shape, ((70, 3), (0, 41)))))
+
+
+@pytest.mark.parametrize("wall", [(150, 152, 168), (176, 190, 186), (120, 135, 150)])
+@pytest.mark.parametrize("colour", [(150, 90, 50), (20, 20, 22)])
+def test_a_plinth_and_a_mottled_wall_are_not_the_item(wall, colour):
+    mottle = Image.fromarray(np.random.default_rng(0).integers(0, 9, (30, 22), np.uint8)).resize(SIZE)
+    scene = np.asarray(mottle)[..., None] + np.array(wall, float)
+    scene[158:172, 6:174] += 24
+    scene[172:, 6:174] -= 12
+    photo, shape = Image.fromarray(scene.astype(np.uint8)), Image.new("L", SIZE)
+    ImageDraw.Draw(shape).rectangle((66, 120, 114, 165), 255)
+    photo.paste(colour, mask=shape)
+    assert overlap(mask_of(photo, "bag"), shape) > 0.88

@@ -7,6 +7,7 @@ from modiste.records import Category
 from modiste.vision import blobs
 from modiste.vision.photos import shrunk
 from modiste.vision.scene_mask import centre_contrast, scene_mask
+from modiste.vision.set_mask import set_mask
 from modiste.vision.studio_mask import is_studio_shot, studio_mask
 
 SIZE = 352
@@ -17,7 +18,9 @@ LEAST_AREA = 0.0005
 def find_mask(pixels: Pixels, regions: Floats, category: Category) -> Flags:
     """The foreground, never empty. `regions` is the image tower's view of the photo, patch by patch."""
     small = shrunk(pixels, SIZE)
-    mask = studio_mask(small, category)
+    mask = set_mask(small, category)
+    if mask is None:
+        mask = studio_mask(small, category)
     if mask is None:
         mask = scene_mask(small, regions)
     if mask.mean() < LEAST_AREA:

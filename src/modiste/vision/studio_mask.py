@@ -39,16 +39,23 @@ class Residual(NamedTuple):
 
 def studio_mask(pixels: Pixels, category: Category) -> Flags | None:
     """None if the backdrop is not plain."""
-    smooth, edges = _edges(pixels)
-    if not _is_plain(edges):
+    smooth, edges = find_edges(pixels)
+    if not is_plain(edges):
         return None
     edges &= ~blobs.frame(edges.shape, 3)  # Resizing and scanning leave a line along the frame.
     edges &= blobs.large_pieces(blobs.grow(edges, 3), 0.03)
     around = blobs.grow(blobs.hull(edges), 3)
     if not edges.any() or around.mean() > 0.97:
         return None
+    return separate(pixels, smooth, _backdrop(pixels, ~around), edges, around, category)
+
+
+def separate(
+    pixels: Pixels, smooth: Pixels, backdrop: Pixels, edges: Flags, around: Flags, category: Category
+) -> Flags:
+    """The item that lies within `around`, given what the backdrop would look like without it."""
     box = blobs.bounds(around, margin=10)
-    residual = _residual(pixels[box], smooth[box], _backdrop(pixels, ~around)[box])
+    residual = _residual(pixels[box], smooth[box], backdrop[box])
     mask = np.zeros_like(edges)
     mask[box] = _separate(residual, smooth[box], edges[box], around[box], category)
     return mask
@@ -56,16 +63,17 @@ def studio_mask(pixels: Pixels, category: Category) -> Flags | None:
 
 def is_studio_shot(pixels: Pixels) -> bool:
     """Whether something stands on a plain backdrop."""
-    edges = _edges(pixels)[1]
-    return _is_plain(edges) and bool(edges.any())
+    edges = find_edges(pixels)[1]
+    return is_plain(edges) and bool(edges.any())
 
 
-def _edges(pixels: Pixels) -> tuple[Pixels, Flags]:
+def find_edges(pixels: Pixels, faint: int = FAINT, clear: int = CLEAR) -> tuple[Pixels, Flags]:
+    """The photo smoothed, and its edges."""
     smooth = np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0.7), np.uint8)
-    return smooth, cv2.Canny(smooth, FAINT, CLEAR, L2gradient=True) > 0
+    return smooth, cv2.Canny(smooth, faint, clear, L2gradient=True) > 0
 
 
-def _is_plain(edges: Flags) -> bool:
+def is_plain(edges: Flags) -> bool:
     """One side is let off: a model's legs, or a strap, often leave the frame there."""
     width = max(2, min(edges.shape) // 25)
     sides = (edges[:width], edges[-width:], edges[:, :width], edges[:, -width:])
