@@ -91,12 +91,15 @@ def _checked(methods: Sequence[str]) -> list[str]:
 
 
 def _originals(stored: Sequence[StoredOutfit], planner: Planner) -> list[list[int]]:
-    """The stored outfits that are whole looks of available items."""
+    """The stored outfits that are whole looks of available items, with no slot filled twice."""
     catalogue, found = planner.catalogue, set[tuple[int, ...]]()
     for entry in stored:
         rows = [catalogue.positions.get(id, -1) for id in entry.outfit.items]
         usable = entry.outfit.verdict is not Verdict.REJECTED and len(rows) <= MOST_PIECES and -1 not in rows
-        if usable and planner.available[rows].all() and is_whole(set(catalogue.categories[rows].tolist())):
+        worn = (
+            [category for category in catalogue.categories[rows].tolist() if category not in BY_TYPE] if usable else []
+        )
+        if is_whole(set(worn)) and len(set(worn)) == len(worn) and planner.available[rows].all():
             found.add(tuple(rows))
     return list(map(list, sorted(found)))
 

@@ -190,7 +190,7 @@ class Task:
                 Card("", "", category, (), read_picture(db, photo, "working"), read_picture(db, photo, "mask"))
                 for category, photo in pairwise.shown(db, person, number, side)
             ]
-        return board_file(pieces, whole=True)
+        return board_file(pieces, whole=False)  # Backdrops from one shoot would give an original outfit away.
 
     @contextmanager
     def _open(self, writing: bool = False) -> Iterator[tuple[Connection, StoredStudy, Person]]:

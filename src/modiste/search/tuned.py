@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from modiste.arrays import Floats, Integers, chunks
+from modiste.arrays import Floats, Integers
 from modiste.encoders.encoder import Encoder, cores
 from modiste.errors import LibraryError
 from modiste.language.vocabulary import Vocabulary, read_vocabulary, shipped
@@ -24,7 +24,7 @@ from modiste.search.lens import Lens
 from modiste.store.bundles import DamagedBundleError, load_bundle
 from modiste.store.catalogue import Catalogue
 from modiste.store.folder import Folder
-from modiste.store.growing_array import held_rows, read_rows, write_rows
+from modiste.store.growing_array import caught_up, held_rows
 from modiste.store.photos import Analysis, Features, read_picture
 from modiste.store.tunings import Tuning, part_path
 
@@ -127,17 +127,18 @@ class Tuned:
         """Every photo's vector under the tuned towers. Those not yet encoded are, and are kept."""
         assert self.tuning.towers is not None
         path, count = part_path(self.folder, self.tuning.towers) / "vectors.npy", len(self.catalogue.features.vectors)
-        if (held := held_rows(path)) < count:
-            from filelock import FileLock
+        held = held_rows(path)
 
+        def make(rows: list[int]) -> Floats:
             self.encoder.prepare(count - held)
-            with FileLock(path.with_suffix(".lock")), ThreadPoolExecutor(cores()) as pool:
-                for rows in chunks(np.arange(held_rows(path), count), 32 * cores()):
-                    with self.folder.reading() as db:
-                        pictures = [read_picture(db, row, "working") for row in rows.tolist()]
-                    write_rows(path, int(rows[0]), np.stack(list(pool.map(lambda p: seen(self.encoder, p), pictures))))
-                    progress("Encoding with the tuned model", int(rows[-1]) + 1 - held, count - held)
-        return read_rows(path, count)
+            with self.folder.reading() as db:
+                pictures = [read_picture(db, row, "working") for row in rows]
+            with ThreadPoolExecutor(cores()) as pool:
+                vectors = np.stack(list(pool.map(lambda picture: seen(self.encoder, picture), pictures)))
+            progress("Encoding with the tuned model", rows[-1] + 1 - held, count - held)
+            return vectors
+
+        return caught_up(path, count, make, 32 * cores())
 
     def damaged(self, name: str) -> LibraryError:
         return LibraryError(f"{part_path(self.folder, name)} is missing or damaged. Run `modiste tune --undo`.")

@@ -6,6 +6,7 @@ committed, and the next write goes over them.
 
 import math
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -55,3 +56,14 @@ def held_rows(path: Path) -> int:
             return min(shape[0], (path.stat().st_size - file.tell()) // (dtype.itemsize * math.prod(shape[1:])))
     except (OSError, ValueError):
         return 0
+
+
+def caught_up(path: Path, count: int, make: Callable[[list[int]], NDArray[Any]], step: int) -> NDArray[Any]:
+    """The first `count` rows of an array that no database counts. Any that it lacks are made, and kept."""
+    if held_rows(path) < count:
+        from filelock import FileLock
+
+        with FileLock(path.with_suffix(".lock")):
+            for start in range(held_rows(path), count, step):
+                write_rows(path, start, make(list(range(start, min(count, start + step)))))
+    return read_rows(path, count)

@@ -125,6 +125,7 @@ def clear_leftovers(folder: Folder) -> None:
         current = photos.array_path(folder, db, "vectors")
     for path in [
         *folder.path.rglob(".*.part"),
+        current.with_name("sketches.npy"),  # Nothing could verify it, and it is made again when it is wanted.
         *(path for path in [current.with_name("vectors.npy")] if path != current),
     ]:
         path.unlink(missing_ok=True)

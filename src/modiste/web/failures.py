@@ -67,6 +67,8 @@ def handle_failures(app: FastAPI) -> None:
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         place = () if first["type"] == "json_invalid" else first["loc"][1:]
+        if isinstance(error.body, dict) and place[:1] == (error.body.get("kind"),):
+            place = place[1:]  # The kind of job, which is no field.
         field = ".".join(map(str, place))[:200] or first["loc"][0]
         return refusal(422, f"{field}: {first['msg']}.", field)
 

@@ -41,14 +41,14 @@ class Twins(BaseModel):
     likeness: float
 
 
-@router.patch("/items/{id:path}")
+@router.patch("/items/{id:id}")
 @about("id")
 def edit(library: Owned, id: str, correction: Correction) -> OwnItem:
     """Correct an item. Corrections outlast new imports."""
     return OwnItem.model_validate(library.edit([id], **correction.model_dump(exclude_unset=True))[0])
 
 
-@router.delete("/items/{id:path}", status_code=204)
+@router.delete("/items/{id:id}", status_code=204)
 @about("id")
 def remove(library: Owned, id: str) -> None:
     library.remove([id])
@@ -61,7 +61,7 @@ def restore(library: Owned, removed: Ids) -> None:
     library.remove(removed.items, undo=True)
 
 
-@router.get("/guesses/{id:path}")
+@router.get("/guesses/{id:id}")
 @about("id")
 def guesses(library: Owned, id: str) -> list[Guess]:
     """What an item's photo shows, the likeliest first."""

@@ -57,7 +57,7 @@ def items(
     return Paged(total=page.total, offset=offset, items=[shown(item, role) for item in page.items])
 
 
-@router.get("/items/{id:path}")
+@router.get("/items/{id:id}")
 @about("id")
 def item(library: Seen, role: Caller, id: str) -> ShownItem:
     return shown(library.items([id])[0], role)

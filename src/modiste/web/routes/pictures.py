@@ -23,7 +23,7 @@ def jpeg(content: bytes, kept: object = None, type: str = "image/jpeg") -> Respo
     return Response(content, media_type=type, headers={"Cache-Control": "private, max-age=86400"} if kept else None)
 
 
-@router.get("/pictures/{kind}/{id:path}", **binary("image/jpeg", "image/png"))
+@router.get("/pictures/{kind}/{id:id}", **binary("image/jpeg", "image/png"))
 @about("id")
 def picture(library: Seen, kind: Literal["thumbnail", "tile", "photo", "mask"], id: str, v: Version = None) -> Response:
     """A thumbnail is up to 192 pixels, a tile 512, and the photo of a swatch 2,048."""
@@ -34,7 +34,7 @@ def picture(library: Seen, kind: Literal["thumbnail", "tile", "photo", "mask"], 
     return jpeg(content, v, "image/png" if kind == "mask" else "image/jpeg")
 
 
-@router.get("/drapes/{id:path}", dependencies=[turn("drawing")], **binary("image/jpeg"))
+@router.get("/drapes/{id:id}", dependencies=[turn("drawing")], **binary("image/jpeg"))
 def drape(library: Seen, id: str, geometry: Id = "drape", light: Id = "studio", v: Version = None) -> Response:
     """An item's cloth on a geometry, under a light."""
     with about("id"):

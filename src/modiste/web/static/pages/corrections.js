@@ -59,6 +59,6 @@ function doubt(item, guesses) {
 function pair({ items, likeness }) {
   const keep = singly(async () => (await post(at`/duplicates/kept`, { items: items.map((item) => item.id) }), changed()));
   const side = (item) => h("div.stack", {}, tile(item, () => openItem(item.id)), h("button.quiet", { onclick: singly(() => removeItem(item)) }, "Remove this one"));
-  const verdict = h("div.actions", {}, h("button", { onclick: keep }, "Not duplicates"), h("span.muted", {}, likeness === 1 ? "The same photo" : "Nearly the same photo"));
+  const verdict = h("div.actions", {}, h("button", { onclick: keep }, "Not duplicates"), h("span.muted", {}, likeness >= 0.9999 ? "The same photo" : likeness > 0.998 ? "A copy of the photo" : "Very alike"));
   return h("article", {}, items.map(side), verdict);
 }

@@ -64,7 +64,7 @@ function wordMap(entries, ink, about) {
   const [across, down, taken] = [axis(0, WIDTH), axis(1, HEIGHT), []];
   const word = (entry, rank) => {
     const size = 12 + 13 / Math.sqrt(1 + rank / 4);
-    const box = { width: 0.56 * size * entry.lemma.length + 5, height: size + 2 };
+    const box = { width: 0.6 * size * entry.lemma.length + 5, height: size + 2 };
     const isFree = () =>
       Math.abs(box.x - WIDTH / 2) < (WIDTH - box.width) / 2 &&
       Math.abs(box.y - HEIGHT / 2) < (HEIGHT - box.height) / 2 &&

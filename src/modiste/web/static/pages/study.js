@@ -27,7 +27,7 @@ export default async function study(root, { state, signal, session }) {
   const invitation = form(
     "form.invite",
     (values) => invite(values.get("names").split(/[,;\n]/).map((name) => name.trim()).filter(Boolean)),
-    h("input", { name: "names", required: true, "aria-label": "Names to invite", placeholder: "Names or codes, with commas between" }),
+    h("input", { name: "names", required: true, "aria-label": "Names to invite", placeholder: "Names, with commas" }),
     submit("Invite"),
   );
   const local = "These links work on this computer alone, where the whole studio is open too. To let others in, run modiste serve with --host.";
