@@ -2,12 +2,21 @@
 
 import argparse
 import csv
+import importlib
+import json
 import os
+import random
+import statistics
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
+
+import httpx
+import psutil
 
 from modiste import Library
 
@@ -32,6 +41,17 @@ class Bench:
 
     def peer(self, script: str, *arguments: object) -> "Run":
         return run("-B", self.peers / script, *arguments)
+
+    def taught(self) -> Library:
+        (library := self.library("mango")).learn(self.data / "mango" / "outfits.csv")
+        return library
+
+    def stock(self):
+        """The stock script as a module, with its model warm."""
+        sys.dont_write_bytecode = True
+        sys.path.insert(0, str(self.peers))
+        (module := importlib.import_module("stock_siglip")).embed_texts(["cloth"])
+        return module
 
     def stock_vectors(self, name: str) -> Path:
         if not (path := self.work / f"stock-{name}.npz").exists():
@@ -61,6 +81,62 @@ def run(*arguments: object) -> Run:
 
 def modiste(*arguments: object) -> Run:
     return run("-m", "modiste", *arguments)
+
+
+@contextmanager
+def served(library: Library):
+    """A client of `modiste serve` on this library, and the server's process."""
+    command = [sys.executable, "-m", "modiste", "serve", "--port", "0", "--json", "--library", str(library.path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            hooks = {"response": [httpx.Response.raise_for_status]}
+            with httpx.Client(
+                base_url=json.loads(process.stdout.readline())["url"], timeout=600, event_hooks=hooks
+            ) as client:
+                yield client, psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+def job(client: httpx.Client, files=(), **work) -> dict:
+    """The result of a job, with any files uploaded to it."""
+    if files:
+        work["upload"] = client.post("/api/uploads").json()["upload"]
+        for file in files:
+            client.put(f"/api/uploads/{work['upload']}/{file.name}", content=file.read_bytes())
+    id = client.post("/api/jobs", json=work).json()["id"]
+    while (own := client.get(f"/api/jobs/{id}").json())["state"] in ("waiting", "running"):
+        time.sleep(0.02)
+    if own["error"]:
+        raise SystemExit(own["error"]["message"])
+    return own["result"]
+
+
+def timed(call, *arguments) -> float:
+    started = time.perf_counter()
+    call(*arguments)
+    return time.perf_counter() - started
+
+
+def in_turn(calls: dict, numbers) -> dict[str, float]:
+    """Each call's median seconds. They take turns, so that a busy spell of the machine falls on all alike."""
+    times = {name: [] for name in calls}
+    for start in range(0, len(numbers), 5):
+        for name, call in calls.items():
+            time.sleep(0.05)  # For the last one's idle threads to stop spinning.
+            times[name] += [timed(call, number) for number in numbers[start : start + 5]]
+    return {name: statistics.median(own) for name, own in times.items()}
+
+
+def queries(count: int) -> list[str]:
+    """All different, so that no cache answers one."""
+    colours = ("red", "navy", "black", "white", "beige", "green", "pink", "brown", "grey", "yellow")
+    cloths = ("striped", "floral", "plain", "leather", "knitted", "denim", "satin", "checked", "quilted", "linen")
+    things = ("shirt", "dress", "jacket", "skirt", "trousers", "boots", "bag", "sweater", "coat", "sandals")
+    forms = ("{0} {1} {2}", "a {1} {2} in {0}", "{1} {2}, not {0}", "{0} {2} for work, {1}")
+    return random.Random(0).sample(
+        [form.format(*own) for own in product(colours, cloths, things) for form in forms], count
+    )
 
 
 def main(description: str, *parts) -> None:

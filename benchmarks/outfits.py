@@ -117,8 +117,8 @@ def search(bench: Bench) -> None:
     library, slots = _taught(bench), ("top", "bottom", "shoes", "bag")
     pools = {slot: [item.id for item in library.items(category=slot)] for slot in (*slots, "outerwear")}
     for method, size in product(("default", "paper"), (30, 45)):
-        with library._stylist(method) as stylist:
-            chance, hits = random.Random(0), []
+        with library._atelier(method) as atelier:
+            stylist, chance, hits = atelier.stylist((), None), random.Random(0), []
         for trial in range(60):
             pins = chance.sample(pools["outerwear"], trial % 2)
             chosen = [chance.sample(pools[slot], size) for slot in slots]

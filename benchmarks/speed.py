@@ -1,19 +1,28 @@
-"""Modiste's speed beside the stock way, through the command line and Python."""
+"""Modiste's speed beside the stock way, through the command line, Python and HTTP."""
 
 import csv
+import itertools
 import random
 import shutil
 import statistics
+import subprocess
+import sys
 import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from harness import Bench, main, modiste
+import httpx
+import numpy as np
+from harness import Bench, in_turn, job, main, modiste, queries, served, timed
 from PIL import Image
 
-from modiste import Library
+from modiste import Library, Outfit, lexicon
 
 STOCK_PHOTOS = 96
-QUERY = "a striped linen shirt"
+RACED = ("search", "compose, 3 looks")
+"""Stock's process is timed beside these. The others are set against its latest time."""
 
 
 def adding(bench: Bench) -> None:
@@ -49,35 +58,209 @@ def runtimes(bench: Bench) -> None:
 
 
 def answering(bench: Bench) -> None:
-    """One answer on Mango: the median of five whole processes, and of twenty warm calls."""
-    library = bench.library("mango")
-    library.learn(bench.data / "mango" / "outfits.csv")
-    tops = [item.id for item in library.items(category="top")]
-    look = library.compose(tops[0])[0].items
-    stock = statistics.median(
-        bench.peer("stock_siglip.py", "search", bench.stock_vectors("mango"), QUERY).seconds for _ in range(3)
-    )
-    print(f"stock search: {stock:.2f} s")
-    cases = {
-        "search": (["search", QUERY], lambda n: library.search(f"{QUERY} {n}")),
-        "search --like": (["search", "--like", tops[0]], lambda n: library.search(like=tops[n])),
-        "score": (["score", *look], lambda n: library.score([tops[n + 1], *look[-2:]])),
-        "compose": (["compose", "--with", tops[0]], lambda n: library.compose(tops[n])),
-        "compose --count 10": (
-            ["compose", "--with", tops[0], "--count", 10],
-            lambda n: library.compose(tops[n], count=10),
+    """Each answer as a process, warm in Python and warm over HTTP, on 300 items and on Mango, beside a stock search."""
+    stock, texts, photos = bench.stock(), queries(40), sorted((bench.data / "phone" / "images").iterdir())
+    for library in (_small(bench), bench.taught()):
+        tops = [item.id for item in library.items(category="top")]
+        rest = [id for id in library.compose(tops[0])[0].items if id != tops[0]]
+        stored = bench.work / "stock-part.npz"
+        with np.load(bench.stock_vectors("mango")) as every:
+            np.savez(stored, **{name: every[name][: library.overview().items] for name in every})
+        with served(library) as (client, _):
+            print(f"{library.overview().items:,} items; each time is followed by stock's over it", flush=True)
+            cold = {}
+            for name, (arguments, in_python, over_http) in _features(
+                library, client, tops, rest, texts, photos
+            ).items():
+                processes = {"ours": lambda n, own=arguments: modiste(*own(n), "--json", "--library", library.path)}  # noqa: B023
+                if name in RACED:
+                    processes["stock"] = lambda n: bench.peer("stock_siglip.py", "search", stored, texts[n])  # noqa: B023
+                cold |= in_turn(processes, range(3))
+                in_turn({"py": in_python, "http": over_http}, [39])
+                warm = in_turn(
+                    {"py": in_python, "http": over_http, "stock": lambda n: stock.embed_texts([texts[n]])}, range(20)
+                )
+                shown = (f"{1000 * warm[way]:.1f} ms ({warm['stock'] / warm[way]:.1f})" for way in ("py", "http"))
+                print(
+                    f"  {name:22}{cold['ours']:.2f} s ({cold['stock'] / cold['ours']:.1f})",
+                    *shown,
+                    sep="   ",
+                    flush=True,
+                )
+
+
+def jobs(bench: Bench) -> None:
+    """Long work through the command line, Python and HTTP, on a small and a large input. `learn` is in outfits.py."""
+    photos, corpus = sorted((bench.data / "mango" / "images").iterdir()), bench.rows("textures/corpus.csv")
+    for count in (20, 300):
+        shutil.rmtree(folder := bench.work / "jobs", ignore_errors=True)
+        (folder / "photos").mkdir(parents=True)
+        files = [Path(shutil.copy(photo, folder / "photos")) for photo in photos[-count:]]
+        with (table := folder / "corpus.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([corpus[0], *(row.values() for row in corpus[: 40 * count])])
+        with served(Library(folder / "http")) as (client, _):
+            _three(
+                f"add, {count} photos",
+                ["add", folder / "photos", "--library", folder / "command"],
+                partial(Library(folder / "python").add, folder / "photos"),
+                partial(job, client, files, kind="add"),
+            )
+            _three(
+                f"lexicon, {40 * count:,}",
+                ["lexicon", table, "--out", folder / "words"],
+                partial(lexicon, table),
+                partial(job, client, [table], kind="lexicon"),
+            )
+    for library in (_small(bench), bench.taught()):
+        size, own, out = library.overview().items, ["--library", library.path], bench.work / "jobs" / "items.csv"
+        with served(library) as (client, _):
+            _three(f"trends, {size:,} items", ["trends", *own], library.trends, partial(job, client, kind="trends"))
+            _three(
+                f"export, {size:,} items",
+                ["export", out, "--items", *own],
+                partial(library.export, out, what="items"),
+                partial(job, client, kind="export", what="items"),
+            )
+
+
+def crowd(bench: Bench) -> None:
+    """Sixteen clients search and compose for a minute, while another process adds photos to the same library."""
+    shutil.rmtree(bench.work / "crowded", ignore_errors=True)
+    library, texts = Library(shutil.copytree(bench.taught().path, bench.work / "crowded")), queries(4000)
+    tops, times, errors = [item.id for item in library.items(category="top")], [], []
+    for name in ("myntra", "phone", "textures"):
+        (library.path / "incoming").mkdir(exist_ok=True)
+        (library.path / "incoming" / name).symlink_to(bench.data / name / "images")
+    adding = [sys.executable, "-m", "modiste", "add", library.path / "incoming", "--library", library.path]
+    with served(library) as (client, server), subprocess.Popen(adding, stderr=subprocess.DEVNULL) as process:
+        end, numbers, memory = time.monotonic() + 60, itertools.count(), []
+
+        def ask() -> None:
+            while time.monotonic() < end:
+                try:
+                    if (n := next(numbers)) % 2:
+                        times.append(timed(partial(client.get, "/api/search", params={"text": texts[n % len(texts)]})))
+                    else:
+                        times.append(
+                            timed(partial(client.post, "/api/compose", json={"pinned": [tops[n % len(tops)]]}))
+                        )
+                except httpx.HTTPError as error:
+                    errors.append(error)
+
+        with ThreadPoolExecutor(16) as pool:
+            asking = [pool.submit(ask) for _ in range(16)]
+            for _ in range(6):
+                time.sleep(10)
+                memory.append(round(server.memory_info().rss / 2**20))
+        print(
+            f"{len(times):,} answers and {len(errors) + sum(bool(own.exception()) for own in asking)} errors",
+            *errors[:3],
+        )
+        print(f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s; MB every 10 s: {memory}")
+        print(f"still adding: {process.poll() is None}; {client.get('/api/overview').json()['items']:,} items")
+        process.terminate()
+
+
+def _features(
+    library: Library, client: httpx.Client, tops: list[str], rest: list[str], texts: list[str], photos: list[Path]
+) -> dict:
+    """For each, from a number to a command's arguments, to a call in Python, and to a request."""
+
+    def get(path, **params):
+        return client.get(f"/api/{path}", params=params)
+
+    def post(path, **body):
+        return client.post(f"/api/{path}", json=body)
+
+    return {
+        "search": (
+            lambda n: ["search", texts[n]],
+            lambda n: library.search(texts[n]),
+            lambda n: get("search", text=texts[n]),
         ),
+        "search --like": (
+            lambda n: ["search", "--like", tops[n]],
+            lambda n: library.search(like=tops[n]),
+            lambda n: get("search", like=tops[n]),
+        ),
+        "search by photo": (
+            lambda n: ["search", "--like", photos[n]],
+            lambda n: library.search(like=photos[n]),
+            lambda n: client.post("/api/search/photo", content=photos[n].read_bytes()),
+        ),
+        "compose, 3 looks": (
+            lambda n: ["compose", "--with", tops[n]],
+            lambda n: library.compose(tops[n]),
+            lambda n: post("compose", pinned=[tops[n]]),
+        ),
+        "compose, 10 looks": (
+            lambda n: ["compose", "--with", tops[40 + n], "--count", 10],
+            lambda n: library.compose(tops[40 + n], count=10),
+            lambda n: post("compose", pinned=[tops[40 + n]], count=10),
+        ),
+        "compose with a wish": (
+            lambda n: ["compose", "--with", tops[n], "--want", f"shoes: suede {n}"],
+            lambda n: library.compose(tops[n], want=f"shoes: suede {n}"),
+            lambda n: post("compose", pinned=[tops[n]], want=[f"shoes: suede {n}"]),
+        ),
+        "score": (
+            lambda n: ["score", tops[n], *rest],
+            lambda n: library.score([tops[n], *rest]),
+            lambda n: post("score", items=[tops[n], *rest]),
+        ),
+        "swap": (
+            lambda n: ["swap", tops[n], *rest, "--piece", rest[0]],
+            lambda n: library.swap([tops[n], *rest], rest[0]),
+            lambda n: post("swap", items=[tops[n], *rest], piece=rest[0]),
+        ),
+        "review": (lambda n: ["review"], lambda n: library.review(), lambda n: get("review")),
+        "describe": (
+            lambda n: ["describe", tops[n]],
+            lambda n: library.describe(tops[n]),
+            lambda n: get("describe", id=tops[n]),
+        ),
+        "100 items": (
+            lambda n: ["items", "--top", 100],
+            lambda n: library.browse(offset=n),
+            lambda n: get("items", offset=n),
+        ),
+        "drape": (
+            lambda n: [
+                "drape",
+                tops[n],
+                "--geometry",
+                "drape",
+                "--light",
+                "studio",
+                "--out",
+                library.path / "drape.jpg",
+            ],
+            lambda n: library.drape(tops[n], geometry="drape", light="studio"),
+            lambda n: get(f"drapes/{tops[n]}"),
+        ),
+        "duplicates": (lambda n: ["duplicates"], lambda n: library.duplicates(), lambda n: get("duplicates")),
     }
-    for name, (arguments, call) in cases.items():
-        whole = statistics.median(modiste(*arguments, "--library", library.path).seconds for _ in range(5))
-        warm = statistics.median(_timed(call, number) for number in range(20))
-        print(f"{name}: {whole:.2f} s, {stock / whole:.1f} times; warm {1000 * warm:.0f} ms", flush=True)
 
 
-def _timed(call, *arguments) -> float:
-    started = time.perf_counter()
-    call(*arguments)
-    return time.perf_counter() - started
+def _three(name: str, arguments: list, in_python, over_http) -> None:
+    print(
+        f"{name}: {modiste(*arguments).seconds:.1f} s, {timed(in_python):.1f} s, {timed(over_http):.1f} s", flush=True
+    )
+
+
+def _small(bench: Bench) -> Library:
+    """The items of Mango's last outfits, with those learned."""
+    outfits, rows = defaultdict(list), {row["id"]: row for row in bench.rows("mango/catalogue.csv")}
+    for row in bench.rows("mango/outfits.csv")[-400:]:
+        outfits[row["outfit"]].append(row["item"])
+    tops = [id for id, row in rows.items() if row["category"] == "top"][:80]
+    ids = list(dict.fromkeys([*tops, *(id for outfit in outfits.values() for id in outfit)]))[:300]
+    with (table := bench.work / "small.csv").open("w", newline="") as file:
+        own = ((id, bench.data / "mango" / rows[id]["image"], rows[id]["category"]) for id in ids)
+        csv.writer(file).writerows([("id", "image", "category"), *own])
+    (library := Library(bench.work / "small")).add(table)
+    library.learn(Outfit(tuple(outfit), date="2023") for outfit in outfits.values())
+    return library
 
 
 def _camera_photos(bench: Bench) -> list[Path]:
@@ -93,4 +276,4 @@ def _camera_photos(bench: Bench) -> list[Path]:
 
 
 if __name__ == "__main__":
-    main(__doc__, adding, runtimes, answering)
+    main(__doc__, adding, runtimes, answering, jobs, crowd)

@@ -1,5 +1,6 @@
 """Outfits from garment photos, with every score explained, and search in plain words."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ from modiste.records import Caption, Category, Colour, Description, Item, Look, 
 if TYPE_CHECKING:
     from modiste.library import Library, lexicon, scale
     from modiste.web.serving import serve
+
+# Read as NumPy loads. Its idle threads otherwise spin for 20 ms after each product, against the text tower's.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
 
 __all__ = [
     "Caption",

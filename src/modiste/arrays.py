@@ -20,6 +20,12 @@ def best_first(scores: Floats, count: int) -> Integers:
     """The positions of the `count` highest scores, in falling order; ties go to the earlier position."""
     if count >= len(scores):
         return np.argsort(-scores, kind="stable")
+    if (
+        count > 0 and len(scores) > 32 * count
+    ):  # The best of a sample bound the best of all, and spare most of the work.
+        hopeful = np.flatnonzero(scores >= np.partition(scores[::8], -count)[-count])
+        if count <= len(hopeful) < len(scores) // 2:
+            return hopeful[best_first(scores[hopeful], count)]
     contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]
 
@@ -40,3 +46,11 @@ def log_chance(odds: Floats) -> Floats:
 
 def chance(odds: Floats) -> Floats:
     return np.exp(log_chance(odds))
+
+
+def places_in(ordered: NDArray[Any], values: NDArray[Any]) -> tuple[Integers, Flags]:
+    """Where each value is in a sorted array, and whether it is there at all."""
+    if not len(ordered):
+        return np.zeros(len(values), np.intp), np.zeros(len(values), np.bool_)
+    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
+    return places, ordered[places] == values

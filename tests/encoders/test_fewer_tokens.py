@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import torch
 from drawn import outline, product_photo
@@ -5,9 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from modiste.arrays import unit
+from modiste.encoders import checkpoints
+from modiste.encoders.batching import BatchedTower
 from modiste.encoders.patches import tokenise
 from modiste.encoders.spec import Checkpoint, Spec
 from modiste.encoders.token_merging import merge
+from modiste.encoders.towers import ImageTower
 
 SPEC = Spec(Checkpoint("test"), 8, 1.0, 224, 16, 3, False, [0, 25, 170], 64, 1, False)
 
@@ -41,3 +47,23 @@ def test_identical_tokens_stay_finite():
     merged, sizes = merge(torch.ones(10, 4), torch.ones(10), anchors=0, keep=5)
     assert torch.isfinite(merged).all()
     assert torch.isfinite(sizes.log()).all()
+
+
+def test_photos_batched_for_a_gpu_get_the_vectors_that_they_get_alone(tiny_siglip):
+    loaded = checkpoints.load(Checkpoint(str(tiny_siglip)))
+    tower = ImageTower(loaded.model, [0.5] * 3, [0.5] * 3, anchors=[0, 1])
+    random, batched, places = np.random.default_rng(0), BatchedTower(tower, "cpu"), len(tower.places)
+    photos = [
+        (
+            random.integers(0, 256, (count, tower.project.in_features), np.uint8),
+            np.arange(count),
+            random.integers(1, 4, count),
+        )
+        for count in random.integers(places // 2, places + 1, 24)
+    ]
+    with ThreadPoolExecutor(24) as pool:
+        together = list(pool.map(lambda photo: batched(*photo), photos))
+    for photo, (vector, regions) in zip(photos, together, strict=True):
+        alone = tower(*map(torch.from_numpy, photo))[0].numpy()
+        np.testing.assert_allclose(vector, batched(*photo)[0], atol=1e-4)
+        assert (len(regions), unit(vector) @ unit(alone) > 0.99) == (len(photo[0]), True)

@@ -65,7 +65,7 @@ def _of_outsider(tuned: Tuned, outsider: Outsider) -> Caption:
     photo, features = outsider.photo, tuned.features_of(outsider.photo)
     wording = tuned.lens.wording
     lens = Lens(tuned.probes, features, wording.unsized() if wording and wording.covers([photo.category]) else None)
-    found = next(findings(lens, photo.category))
+    found = next(findings(lens, [photo.category]))
     subject = Subject(photo.category, photo.guesses[photo.category][0], photo.colours, None)
     return Caption(outsider.name, *write(subject, found, features.palettes[0], tuned.vocabulary), "measured")
 

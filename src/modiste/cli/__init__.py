@@ -1,5 +1,6 @@
 """The `modiste` command: a thin shell over `Library`."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -74,11 +75,14 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(handler := logging.StreamHandler())
     handler.addFilter(_once())
+    gc.set_threshold(100_000)  # Imports and tables make many objects and little garbage.
     try:
         app(prog_name="modiste")
     except (ModisteError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or leaving would walk through them all once more.
 
 
 def _once() -> Callable[[logging.LogRecord], bool]:

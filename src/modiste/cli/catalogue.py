@@ -42,6 +42,9 @@ def add(
         bool, typer.Option("--allow-private", help="Follow links to your own network too.")
     ] = False,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download known links again.")] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Encode on this Dask scheduler's workers.")
+    ] = None,
     model: ModelOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -60,6 +63,7 @@ def add(
             dry_run=dry_run,
             allow_private=allow_private,
             refresh=refresh,
+            cluster=cluster,
             progress=progress,
         )
     if as_json:

@@ -4,10 +4,12 @@ import hashlib
 import io
 import json
 import os
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
     from modiste.encoders.words import Words
 
 WORTH_A_GPU = 200
+FOR_A_GPU = 6
+"""Threads for each core. Most wait for the card, and so fill its batches."""
+TEXT_THREADS = 4
+REMEMBERED = 512
 
 
 class Seen(NamedTuple):
@@ -40,11 +46,14 @@ def cores() -> int:
 
 
 class Encoder:
-    """Each photo and text is run alone, so its vector never depends on what came with it."""
+    """Each photo and text is run alone, so its vector never depends on what came with it.
+
+    `threads` is how many callers of `see` it takes to keep it busy.
+    """
 
     def __init__(self, checkpoint: Checkpoint | Path) -> None:
         """A path is an export that a library keeps for itself, of towers that it has tuned."""
-        self._is_own = isinstance(checkpoint, Path)
+        self._is_own, self.threads = isinstance(checkpoint, Path), cores()
         if isinstance(checkpoint, Path):
             self._folder, self.spec = checkpoint, Spec.load(checkpoint)
             return
@@ -58,8 +67,8 @@ class Encoder:
 
     def prepare(self, photos: int) -> None:
         """Load the image tower for this many photos: on the GPU, if there is one and they repay its start-up."""
-        if photos >= WORTH_A_GPU and not self._is_own and runtimes.best_device() == "cuda":
-            self._image_tower = runtimes.torch_image_tower(self.spec, "cuda")
+        if photos >= WORTH_A_GPU and not self._is_own and self.threads == cores() and runtimes.best_device() == "cuda":
+            self._image_tower, self.threads = runtimes.torch_image_tower(self.spec, "cuda"), FOR_A_GPU * cores()
         _ = self._image_tower
 
     def see(self, photo: "Image") -> Seen:
@@ -71,10 +80,20 @@ class Encoder:
 
     def read(self, texts: Sequence[str]) -> Floats:
         """(texts, width)"""
-        tower, words = self._text_tower, self._words
-        with ThreadPoolExecutor(cores()) as pool:
-            vectors = list(pool.map(lambda text: tower(*words.embed(text))[0], texts))
-        return unit(np.array(vectors, np.float32).reshape(len(texts), self.spec.width))
+        if len(texts) > 1:
+            _ = self._text_tower, self._words
+            with ThreadPoolExecutor(cores()) as pool:
+                return np.stack(list(pool.map(self._read_one, texts)))
+        return np.array([self._read_one(text) for text in texts], np.float32).reshape(len(texts), self.spec.width)
+
+    def expect_words(self) -> None:
+        """Load the text tower on another core, while the caller gets on."""
+        if "_text_tower" not in vars(self):
+            threading.Thread(target=self._load_quietly).start()
+
+    def _load_quietly(self) -> None:
+        with suppress(Exception):  # The first `read` meets the same fault, and reports it.
+            _ = self._text_tower
 
     def fits(self, text: str) -> bool:
         """Whether `read` takes in all of it."""
@@ -86,12 +105,26 @@ class Encoder:
 
     def read_prompts(self, prompts: Sequence[str]) -> Floats:
         """As `read`, for a fixed list of the product's own: the result is kept beside the export."""
+        if (kept := self._prompts.get(key := tuple(prompts))) is not None:
+            return kept
         path = self._folder / f"prompts-{hashlib.sha256(json.dumps(prompts).encode()).hexdigest()[:16]}.npy"
         if not path.exists():
             content = io.BytesIO()
             np.save(content, self.read(prompts))
             write_atomically(path, content.getvalue())
-        return np.load(path)
+        self._prompts[key] = vectors = np.load(path)
+        vectors.flags.writeable = False
+        return vectors
+
+    @cached_property
+    def _prompts(self) -> dict[tuple[str, ...], Floats]:
+        return {}
+
+    @cached_property
+    def _read_one(self) -> Callable[[str], Floats]:
+        """A query is read again for each page of its results, and for each stage of a large search."""
+        tower, words = self._text_tower, self._words
+        return lru_cache(REMEMBERED)(lambda text: unit(tower(*words.embed(text))[0]))
 
     @cached_property
     def _image_tower(self) -> runtimes.Tower:
@@ -99,7 +132,7 @@ class Encoder:
 
     @cached_property
     def _text_tower(self) -> runtimes.Tower:
-        return runtimes.onnx_tower(self._folder / "text.onnx")
+        return runtimes.onnx_tower(self._folder / "text.onnx", threads=min(cores(), TEXT_THREADS))
 
     @cached_property
     def _words(self) -> "Words":

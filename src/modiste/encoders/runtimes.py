@@ -5,10 +5,8 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from modiste.arrays import Floats
 from modiste.encoders.spec import Spec
@@ -43,14 +41,15 @@ def _has_nvidia_driver() -> bool:
     return True
 
 
-def onnx_tower(path: Path) -> Tower:
-    """Each call runs on one core: callers with many inputs use threads, which scales better."""
+def onnx_tower(path: Path, threads: int = 1) -> Tower:
+    """More `threads` shorten one call. For many inputs, callers' own threads scale better."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read once, as the runtime loads.
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # It would keep a plan for every token count.
 
@@ -70,6 +69,7 @@ def torch_image_tower(spec: Spec, device: str) -> Tower:
     import torch
 
     from modiste.encoders import checkpoints
+    from modiste.encoders.batching import BatchedTower
     from modiste.encoders.towers import ImageTower
 
     loaded = checkpoints.load(spec.checkpoint)
@@ -77,9 +77,4 @@ def torch_image_tower(spec: Spec, device: str) -> Tower:
         loaded.model, loaded.preprocessing["image_mean"], loaded.preprocessing["image_std"], spec.anchors
     )
     tower.to(device, torch.float16 if device == "cuda" else torch.float32)
-
-    @torch.inference_mode()
-    def run(*arrays: NDArray[Any]) -> list[Floats]:
-        return [output.float().cpu().numpy() for output in tower(*(torch.tensor(a, device=device) for a in arrays))]
-
-    return run
+    return BatchedTower(tower, device)

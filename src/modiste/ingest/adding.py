@@ -20,6 +20,7 @@ from modiste.store.folder import Folder
 from modiste.store.items import Stored, rename_item, save_item, stored_items
 from modiste.store.photos import Treatment
 
+MAX_ID_BYTES = 512
 UNSEEN = ""
 """In a dry run, the digest of a photo that has yet to be downloaded."""
 
@@ -33,6 +34,7 @@ class Choices:
     retire: bool = False
     allow_private: bool = False
     refresh: bool = False
+    cluster: str | None = None
 
 
 class Addition:
@@ -75,8 +77,11 @@ class Addition:
             save_complements(db, self._source.complements, suggested=False)
             known, ready = photos.known_photos(db), []
             for listing, digest in taken:
-                treatment = fields.treatment(self._updated(listing, self._stored.get(listing.id), digest, -1))
-                if treatment in known:
+                earlier = self._stored.get(listing.id)
+                item = self._updated(listing, earlier, digest, earlier.photo if earlier else -1)
+                if item == earlier and item.id not in renamed and known.get(fields.treatment(item)) == item.photo:
+                    self._outcomes[item.id] = _outcome(earlier, item)
+                elif (treatment := fields.treatment(item)) in known:
                     ready.append((listing, digest, known[treatment]))
                 else:
                     waiting[treatment].append(listing)
@@ -93,7 +98,9 @@ class Addition:
             self._save(db, ready)
 
         jobs = {key: self._reader.content(own[0].photo, key.digest) for key, own in waiting.items()}
-        count = encoded(encode(self._folder, encoder, jobs, self._progress, settle)) + self._add_further(encoder)
+        count = encoded(
+            encode(self._folder, encoder, jobs, self._progress, settle, self._choices.cluster)
+        ) + self._add_further(encoder)
         self._reader.clear_downloads(files)
         return self._report(len(renamed), len(gone), count)
 
@@ -129,7 +136,7 @@ class Addition:
         given = {own.id: own.further for own in self._listings if own.further is not None and own.id in self._outcomes}
         if not given:
             return 0
-        found = analyse_further(self._folder, self._reader, given, encoder, self._progress)
+        found = analyse_further(self._folder, self._reader, given, encoder, self._progress, self._choices.cluster)
         self._skipped += found.skipped
         with self._folder.writing() as db:
             for id, item in stored_items(db, given).items():
@@ -142,7 +149,9 @@ class Addition:
     def _without_repeats(self) -> Iterator[Listing]:
         first: dict[str, Listing] = {}
         for listing in self._source.listings:
-            if first.setdefault(listing.id, listing) is listing:
+            if len(listing.id.encode(errors="replace")) > MAX_ID_BYTES:
+                self._skipped.append(Skipped(listing.where, f"its id is longer than {MAX_ID_BYTES} bytes"))
+            elif first.setdefault(listing.id, listing) is listing:
                 yield listing
             else:
                 reason = f"repeats the id {listing.id!r} of {first[listing.id].where}"

@@ -26,6 +26,10 @@ class Analyser:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder, self._guesser = encoder, Guesser(encoder)
 
+    @property
+    def threads(self) -> int:
+        return self._encoder.threads
+
     def analyse(self, content: bytes | Path, treatment: Treatment, drawn: bytes | Path | None = None) -> Analysis:
         """A swatch is all foreground, and is kept larger. `drawn` is a mask that the user has made."""
         photo = decode(content, SWATCH_SIZE if treatment.region == SWATCH else GARMENT_SIZE)

@@ -9,7 +9,6 @@ from itertools import islice
 import cv2
 from threadpoolctl import threadpool_limits
 
-from modiste.encoders.encoder import cores
 from modiste.errors import PhotoError
 from modiste.ingest.analysis import Analyser
 from modiste.ingest.contents import Content
@@ -21,7 +20,7 @@ BATCH_SECONDS = 1.0
 Outcomes = dict[Treatment, Analysis | PhotoError]
 
 
-def analyse_all(analyser: Analyser, jobs: Iterable[tuple[Treatment, Content]]) -> Iterator[Outcomes]:
+def analyse_all(analyser: Analyser, jobs: Iterable[tuple[Treatment, Content]], threads: int) -> Iterator[Outcomes]:
     """Batches of outcomes. Each thread takes a photo all the way, so decoding overlaps encoding."""
 
     def run(treatment: Treatment, content: Content) -> Analysis | PhotoError:
@@ -33,12 +32,12 @@ def analyse_all(analyser: Analyser, jobs: Iterable[tuple[Treatment, Content]]) -
     waiting, running = iter(jobs), deque[tuple[Treatment, Future[Analysis | PhotoError]]]()
     batch: Outcomes = {}
     opened, opencv_threads = time.monotonic(), cv2.getNumThreads()
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(threads)
     cv2.setNumThreads(1)  # The pool fills the cores; threads within a step would only fight it.
     try:
         with threadpool_limits(1):
             while True:
-                running.extend((job[0], pool.submit(run, *job)) for job in islice(waiting, 8 * cores() - len(running)))
+                running.extend((job[0], pool.submit(run, *job)) for job in islice(waiting, 8 * threads - len(running)))
                 if not running:
                     break
                 treatment, future = running.popleft()

@@ -58,6 +58,8 @@ def imported_fields(earlier: Mapping[str, Any], listing: Listing, category: str 
 def surviving_corrections(
     corrected: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]
 ) -> dict[str, Any]:
+    if not corrected:
+        return {}
     outdated = {
         name for group in FOLLOW_THE_SOURCE for name in group if any(before.get(n) != after.get(n) for n in group)
     }
@@ -93,7 +95,7 @@ def treatment(item: Stored) -> Treatment:
     """A colourway that is shown by another's photo takes its colours from its name."""
     known = {**item.imported, **item.corrected}
     dyes, name = [], known.get("colour", "") if known.get("borrowed_photo") else ""
-    for part in re.split(r"[/&,+]| and ", name):
+    for part in re.split(r"[/&,+]| and ", name) if name else ():
         dyes += [found.name] if (found := find_colour(part)) else []
     return Treatment(
         item.digest, known.get("category") and REGIONS[known["category"]], ",".join(list(dict.fromkeys(dyes))[:3])

@@ -46,6 +46,7 @@ def analyse_further(
     given: Mapping[str, Sequence[PhotoFile]],
     encoder: Callable[[], Encoder],
     progress: Progress,
+    cluster: str | None = None,
 ) -> Further:
     """Each photo is treated as its item's category asks."""
     with folder.reading() as db:
@@ -65,7 +66,7 @@ def analyse_further(
     with folder.writing() as db:
         photos.remember_files(db, reader.learned)
     jobs = {key: reader.content(photo, key.digest) for key, photo in files.items() if key not in known}
-    outcomes = encode(folder, encoder, jobs, progress)
+    outcomes = encode(folder, encoder, jobs, progress, cluster=cluster)
     known |= {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, int)}
     skipped += [Skipped(readable(files[key]), str(outcome)) for key, outcome in outcomes.items() if key not in known]
     rows = {id: list(dict.fromkeys(known[key] for key in own if key in known)) for id, own in wanted.items()}

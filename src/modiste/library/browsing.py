@@ -36,17 +36,18 @@ class Browsing(Stock):
     def overview(self) -> Overview:
         """What the library holds. One that has not been made yet holds nothing."""
         from modiste.outfits.lessons import stamp
-        from modiste.search.orders import tally
         from modiste.vision.colour_names import typical_hex
 
         if not self._folder.exists:
             return Overview(0, {}, (), False, ())
         catalogue = self._catalogue
-        sizes = tally(catalogue.categories)
+        sizes = catalogue.tally("categories")
         return Overview(
             len(catalogue),
             {category: sizes[category] for category in Category if category in sizes},
-            tuple(Colour(typical_hex(name), name, n / len(catalogue)) for name, n in tally(catalogue.colours).items()),
+            tuple(
+                Colour(typical_hex(name), name, n / len(catalogue)) for name, n in catalogue.tally("colours").items()
+            ),
             bool((catalogue.prices >= 0).any()),
             tuple(method for method in Method if method is Method.DEFAULT or method in stamp(self._folder)),
         )

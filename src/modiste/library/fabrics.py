@@ -44,14 +44,15 @@ class Fabrics(Stock):
             if text is None:
                 raise InputError("Give some words to search for, or an item or photo to search by.", "text")
             return self.search_many([text], top=top, category=category, where=where)[0]
-        from modiste.search.ranking import Example, Searcher
+        from modiste.search.ranking import Example
+        from modiste.search.shortlists import Shortlister
 
         aspect, tuned = None if by is None else _aspect(by), self._tuned
         with about("like"):
             found = self._find(tuned.catalogue, like if isinstance(like, bytes) else os.fspath(like))
         example = Example(tuned.features_of(found), found if isinstance(found, int) else None, aspect)
         with about("text"):
-            ranking = Searcher(tuned).by_photo(example, text, self._chosen(tuned.catalogue, category, where), top)
+            ranking = Shortlister(tuned).by_photo(example, text, self._chosen(tuned.catalogue, category, where), top)
         name = "photo" if isinstance(like, bytes) else os.fspath(like)
         return replace(ranking, query=f"{name}: {text}" if text else name)
 
@@ -64,15 +65,16 @@ class Fabrics(Stock):
         where: str | Sequence[str] = (),
     ) -> list[Ranking]:
         """A ranking for each of a list of texts, or for each line of a text file, in order."""
-        from modiste.search.ranking import Searcher
+        from modiste.search.shortlists import Shortlister
 
         if isinstance(texts, str | os.PathLike):
             from modiste.sources.text import read_lines
 
             texts = [line for _, line in read_lines(Path(texts).expanduser())]
         tuned = self._tuned
+        tuned.encoder.expect_words()
         with about("text"):
-            return Searcher(tuned).by_words(texts, self._chosen(tuned.catalogue, category, where), top)
+            return Shortlister(tuned).by_words(texts, self._chosen(tuned.catalogue, category, where), top)
 
     def describe(
         self,
@@ -138,6 +140,7 @@ class Fabrics(Stock):
                 report = tune_captioner(self._tuned, written, generator_name(model), minutes, seed, progress)
             else:
                 report = tuner.tune_search(self._tuned, written, minutes if deep else None, seed, progress)
+        self._tuned.update_index(progress)
         return replace(report, skipped=(*unread, *report.skipped))
 
     def undo_tune(self) -> bool:

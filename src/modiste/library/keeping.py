@@ -8,9 +8,11 @@ from pathlib import Path
 
 from modiste.errors import InputError
 from modiste.library.stock import StrPath, many
-from modiste.library.styling import Styling
+from modiste.library.styling import Styling, ids_in
+from modiste.outfits.briefs import Brief
 from modiste.progress import Progress, silent
 from modiste.records import CheckReport, ExportReport, Look, Ruling, Skipped
+from modiste.store.snapshots import drop_snapshot, save_snapshot
 
 log = logging.getLogger(__name__)
 
@@ -100,8 +102,11 @@ class Keeping(Styling):
                     made, dropped = switch_model(folder, Encoder(Checkpoint(os.fspath(model))), progress)
                     rebuilt, lost, self.model = rebuilt + made, lost + dropped, None
                 checking.clear_leftovers(folder)
+        drop_snapshot(folder)
         self._forget()
+        save_snapshot(folder, self._catalogue)
         lost += checking.repair_tuning(self._tuned, progress)
+        self._tuned.update_index(progress, afresh=True)
         made, dropped = checking.repair_lessons(self._shelf, progress)
         sizes = len(self._catalogue), len(self._catalogue.features.vectors)
         return CheckReport(*sizes, folder.setting("model")["name"], (*rebuilt, *made), (*lost, *dropped))
@@ -127,8 +132,8 @@ class Keeping(Styling):
                 if isinstance(given, str | os.PathLike)
                 else [look.items for look in given]
             )
-        with self._stylist("default") as stylist:
-            answers = stylist.restocked(lists)
+        with self._atelier("default") as atelier:
+            answers = atelier.stylist(ids_in(lists), Brief()).restocked(lists)
         skipped = [
             Skipped(" + ".join(answer.items) or "a look", answer.error)
             for answer in answers

@@ -52,10 +52,8 @@ class Reviewing(Styling):
         method: str = "default",
     ) -> Review:
         """Looks around the next available item that is in no approved look and has not been passed over."""
-        with self._folder.reading() as db:
-            passed = verdicts.passed_items(db)
-        with self._stylist(method) as stylist:
-            return stylist.review(self._chosen(stylist.catalogue, category, where), passed, count)
+        with self._atelier(method) as atelier:
+            return atelier.review(self._chosen(atelier.catalogue, category, where), count)
 
     def pass_over(self, ids: str | Sequence[str]) -> None:
         """Leave items out of the review."""

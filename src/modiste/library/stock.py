@@ -12,29 +12,34 @@ from dataclasses import replace as replaced
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
+from modiste.arrays import Integers, places_in
 from modiste.encoders.encoder import Encoder
 from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
 from modiste.errors import InputError, LibraryError, PhotoError
 from modiste.language.garments import parse_category
 from modiste.progress import Progress, silent
 from modiste.records import AddReport, Item, Method
-from modiste.store.catalogue import Catalogue, items_at, position_of, read_catalogue
+from modiste.store.catalogue import Catalogue, items_at, position_of
 from modiste.store.folder import Folder
 from modiste.store.items import main_photo, read_items
 from modiste.store.photos import Analysis, Picture, Treatment, read_picture
+from modiste.store.snapshots import read_catalogue, save_snapshot
 from modiste.store.tunings import current_tuning
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from modiste.arrays import Integers
+    from modiste.outfits.atelier import Atelier
     from modiste.outfits.lessons import Memory
-    from modiste.outfits.stylist import Stylist
     from modiste.reports.cards import Card
     from modiste.reports.drawing import Drawable
     from modiste.search.tuned import Tuned
 
 StrPath = str | os.PathLike[str]
+EDITS_BEHIND = 200
+"""So many edited items may be read from the database whenever the library is opened."""
 
 
 class Stock:
@@ -78,6 +83,7 @@ class Stock:
         allow_private: bool = False,
         refresh: bool = False,
         name: str | None = None,
+        cluster: str | None = None,
         progress: Progress = silent,
     ) -> AddReport:
         """Add or update items from a photo, a folder, a zip, a table, a shop's export or a research data set.
@@ -87,7 +93,7 @@ class Stock:
         for a field. `category` goes to every item whose table gives it none. An id that has another photo from another
         source is skipped, unless it is given a `prefix` or `replace` is set. With `to`, the photos are more photos of
         that item. `retire` takes this source's other items to be gone, and `dry_run` only lists what would change.
-        `name` stands for the source in place of its path.
+        `name` stands for the source in place of its path. `cluster` is the address of a Dask scheduler to encode on.
         """
         from modiste.ingest.adding import Addition, Choices
         from modiste.ingest.further import attach
@@ -99,7 +105,7 @@ class Stock:
             raise InputError("--to cannot be used with --dry-run or --retire.")
         listed = read_source(Path(source).expanduser(), Path(images).expanduser() if images else None, prefix, columns)
         listed = replaced(listed, name=name) if name and not listed.is_shop else listed
-        choices = Choices(category, replace, retire, allow_private, refresh)
+        choices = Choices(category, replace, retire, allow_private, refresh, cluster)
         if dry_run:
             return Addition(self._folder, listed, choices, progress).preview()
         if to is not None:
@@ -113,6 +119,8 @@ class Stock:
                 report = Addition(self._folder, listed, choices, progress).run(lambda: self._encoder)
             else:
                 report = attach(self._folder, to, listed, lambda: self._encoder, progress)
+        if report.added or report.updated or report.renamed or report.retired:
+            save_snapshot(self._folder, self._catalogue)
         if report.encoded:
             self._tuned.get_ready(progress)
         return report
@@ -165,6 +173,7 @@ class Stock:
             )
         if mask:
             editing.set_mask(self._folder, named[0], Path(mask).expanduser(), encoder)
+        save_snapshot(self._folder, self._catalogue, behind=EDITS_BEHIND)
         return self.items(ids)
 
     def remove(self, ids: str | Sequence[str], *, undo: bool = False) -> int:
@@ -207,16 +216,14 @@ class Stock:
         category: str | Collection[str],
         where: str | Sequence[str],
         ids: str | Sequence[str] | None = None,
-    ) -> "Integers":
-        import numpy as np
-
+    ) -> Integers:
         from modiste.search.filters import chosen
 
         passing = chosen(self._folder, catalogue, many(category), many(where))
         if ids is None:
             return passing
         named = np.array([position_of(self._folder, catalogue, id) for id in many(ids)], np.intp)
-        return named[np.isin(named, passing)]
+        return named[places_in(passing, named)[1]]
 
     def _is_file(self, name: str) -> bool:
         return self._public is None and os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (never raise)
@@ -238,15 +245,15 @@ class Stock:
         """Drop every view of the library."""
         self._last_catalogue: Catalogue | None = None
         self._last_tuned: tuple[tuple[object, ...], Tuned] | None = None
-        self._stylists: dict[Method, tuple[object, Stylist]] = {}
+        self._ateliers: dict[Method, tuple[object, Atelier]] = {}
         self._viewing, self._styling = threading.RLock(), threading.RLock()
 
     @property
     def _catalogue(self) -> Catalogue:
         """The latest. A method takes it once: positions mean nothing in another."""
         with self._viewing:
-            self._last_catalogue = read_catalogue(self._folder, self._last_catalogue, self._public)
-            return self._last_catalogue
+            self._last_catalogue = own = read_catalogue(self._folder, self._last_catalogue)
+            return own if self._public is None else own.for_the_public(self._public)
 
     @property
     def _tuned(self) -> "Tuned":

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from modiste.errors import InputError
 from modiste.language.garments import parse_category
 from modiste.library.stock import Stock, StrPath, many
+from modiste.outfits.briefs import Brief
 from modiste.progress import Progress, silent
 from modiste.records import Batch, Cluster, LearnReport, Look, Method, Outfit, Swap, Trend, Unscored
 from modiste.store import outfits as stored
 from modiste.store.catalogue import Catalogue, items_at
 
 if TYPE_CHECKING:
+    from modiste.outfits.atelier import Atelier
     from modiste.outfits.lessons import Shelf
-    from modiste.outfits.stylist import Brief, Stylist
 
 log = logging.getLogger(__name__)
 
@@ -113,7 +114,8 @@ class Styling(Stock):
             named = read_item_lists(Path(outfits).expanduser())
         else:
             named = [[os.fspath(item) for item in many(outfit)] for outfit in outfits]
-        with self._stylist(method) as stylist:
+        with self._atelier(method) as atelier:
+            stylist = atelier.stylist(ids_in(named), Brief() if explain else None)
             return stylist.score(named, partial(self._find, stylist.catalogue), explain)
 
     def compose(
@@ -125,8 +127,11 @@ class Styling(Stock):
         **conditions: Unpack[Conditions],
     ) -> list[Look]:
         """The best distinct looks that hold the `pinned` items, best first and explained."""
-        with self._stylist(method) as stylist:
-            return stylist.compose(many(pinned), count, _brief(conditions))
+        pins, brief = many(pinned), _brief(conditions)
+        if brief.want:
+            self._tuned.encoder.expect_words()
+        with self._atelier(method) as atelier:
+            return atelier.stylist(pins, brief, " ".join(sorted(pins))).compose(pins, count, brief)
 
     def swap(
         self,
@@ -138,8 +143,9 @@ class Styling(Stock):
         **conditions: Unpack[Conditions],
     ) -> list[Swap]:
         """What could take the place of one piece of a look, best first, each with the score that it gives the look."""
-        with self._stylist(method) as stylist:
-            return stylist.alternatives(many(items), piece, count, _brief(conditions))
+        look, brief = many(items), _brief(conditions)
+        with self._atelier(method) as atelier:
+            return atelier.stylist(look, brief, piece).alternatives(look, piece, count, brief)
 
     def compose_all(
         self,
@@ -151,8 +157,8 @@ class Styling(Stock):
         **conditions: Unpack[Conditions],
     ) -> list[Look | Unscored]:
         """`count` looks around every available item, with the choices spread over the catalogue."""
-        with self._stylist(method) as stylist:
-            return list(stylist.compose_all(count, _brief(conditions), explain, progress))
+        with self._atelier(method) as atelier:
+            return list(atelier.compose_all(count, _brief(conditions), explain, progress))
 
     def trends(self, *, by: str | None = None, top: int = 3, method: str = "default") -> list[Trend]:
         """Each period's top looks and shifts, by `year`, `half`, `month` or `update`; else the first that varies."""
@@ -160,7 +166,8 @@ class Styling(Stock):
 
         with self._folder.reading() as db:
             outfits = stored.read_outfits(db)
-        with self._stylist(method) as stylist:
+        with self._atelier(method) as atelier:
+            stylist = atelier.stylist(ids_in([entry.outfit.items for entry in outfits]), None)
             items = items_at(self._folder, stylist.catalogue, range(len(stylist.catalogue)))
             found, left_out = trends(outfits, stylist.catalogue, items, stylist.judge.looks, by, top)
         if left_out:
@@ -207,19 +214,22 @@ class Styling(Stock):
         return Shelf(self._folder, catalogue, lambda: self._encoder, self._lessons)
 
     @contextmanager
-    def _stylist(self, method: str) -> Iterator["Stylist"]:
+    def _atelier(self, method: str) -> Iterator["Atelier"]:
         """One thread at a time has it, since it keeps what it works out."""
+        from modiste.outfits.atelier import Atelier
         from modiste.outfits.lessons import stamp
-        from modiste.outfits.stylist import Stylist
 
         chosen = _method(method)
         with self._styling:
             tuned = self._tuned
             state = tuned, stamp(self._folder)
-            if chosen not in self._stylists or self._stylists[chosen][0] != state:
-                self._stylists.pop(chosen, None)
-                self._stylists[chosen] = state, Stylist(self._shelf_of(tuned.catalogue), tuned, chosen)
-            yield self._stylists[chosen][1]
+            if chosen not in self._ateliers or self._ateliers[chosen][0] != state:
+                self._ateliers[chosen] = state, Atelier(tuned, self._shelf_of, chosen)
+            yield self._ateliers[chosen][1]
+
+
+def ids_in(looks: Sequence[Sequence[str] | InputError]) -> set[str]:
+    return {id for look in looks if not isinstance(look, InputError) for id in look}
 
 
 def _method(name: str) -> Method:
@@ -228,8 +238,6 @@ def _method(name: str) -> Method:
     return Method(name)
 
 
-def _brief(conditions: Conditions) -> "Brief":
-    from modiste.outfits.stylist import Brief
-
+def _brief(conditions: Conditions) -> Brief:
     lists = {name: many(conditions.get(name, ())) for name in ("want", "without", "where", "slots")}
     return Brief(**{**conditions, **lists})  # type: ignore[arg-type]

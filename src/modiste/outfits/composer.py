@@ -6,18 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modiste.arrays import Floats, Integers
+from modiste.arrays import Flags, Floats, Integers
 from modiste.errors import NoLookError
 from modiste.language.garments import recognise
 from modiste.outfits.scorer import Scorer
 from modiste.outfits.searching import ENUMERATED, Problem, beam, exhaustive
 from modiste.outfits.slots import BY_TYPE, EXTRAS, WEARING_ORDER, Plan
+from modiste.records import Category
 from modiste.store.catalogue import Catalogue
 
 WORN_AGAIN = 1e4
 """Far above any score: an item returns in a later look only when its slot has run out of others."""
 ANOTHER_TURN = 200.0
 """Dresses and separates take turns: a look with fewer pairs finds a high mean more easily."""
+MOST_PASSED = 500
+"""The beam is widened by as many looks as have been rejected, up to this."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +41,15 @@ class Composer:
         self, scorer: Scorer, catalogue: Catalogue, rejected: Iterable[Sequence[int]], budget: float | None, layer: bool
     ) -> None:
         self._scorer, self._catalogue, self._budget = scorer, catalogue, budget
-        keys = zip(catalogue.styles, catalogue.photos.tolist(), catalogue.categories.tolist(), strict=True)
-        self.designs = _numbered((style or photo, category) for style, photo, category in keys)
+        self.designs, by_type = catalogue.kept("designs", None, lambda: _designs(catalogue))
         """A number per item, shared by recolours of one style and by items that have the same photo."""
-        by_type = np.isin(catalogue.categories, BY_TYPE) & (not layer)
-        kinds = zip(by_type.tolist(), catalogue.types, self.designs.tolist(), strict=True)
-        self._twins = _numbered((recognise(type) or type) if typed else design for typed, type, design in kinds)
-        self._is_extra = np.isin(catalogue.categories, EXTRAS)
+        self._twins = self.designs if layer else by_type
+        self._is_extra = catalogue.having("categories", EXTRAS)
         self._rejected = {frozenset(look) for look in rejected}
-        self._rejected_bases = {self._base(look) for look in self._rejected}
+        self._refused = set[int]()
+        """The marks of the rejected looks, and 1 more than those of their bases."""
+        for look in (np.array([list(own)]) for own in self._rejected):
+            self._refused |= {int(_marks(look)[0]), int((_marks(look, ~self._is_extra[look]) + 1)[0])}
         self._turns = Counter[Plan]()
 
     def compose(
@@ -59,7 +62,7 @@ class Composer:
     ) -> list[list[int]]:
         """Up to `count` looks, each in wearing order; fewer if no more are distinct."""
         self._check_budget(pinned, plans)
-        wears, seen, looks = np.zeros(len(self.designs)), set[frozenset[int]](), list[list[int]]()
+        wears, seen, looks = np.zeros(len(self.designs)), set[int](), list[list[int]]()
 
         def cost(pool: Integers) -> Floats:
             return WORN_AGAIN * wears[self.designs[pool]] + (spread(pool) if spread else 0)
@@ -72,7 +75,7 @@ class Composer:
             plan = max(found, key=lambda plan: found[plan][0] - ANOTHER_TURN * (self._turns[plan] > fewest))
             look = found[plan][1]
             self._turns[plan] += 1
-            seen.add(self._identity(look[len(pinned) :], plan))
+            seen.update(self._identities(np.array([look[len(pinned) :]], np.intp), plan).tolist())
             wears[self.designs[look[len(pinned) :]]] += 1
             looks.append(sorted(look, key=lambda item: WEARING_ORDER.index(self._catalogue.categories[item])))
         if not looks:
@@ -86,24 +89,29 @@ class Composer:
         return pool[~np.isin(pool, refused)]
 
     def _best(
-        self, pinned: list[int], plan: Plan, cost: Cost, seen: set[frozenset[int]], effort: Effort
+        self, pinned: list[int], plan: Plan, cost: Cost, seen: set[int], effort: Effort
     ) -> tuple[float, list[int]] | None:
         """The plan's best new look, and its merit: its score, less the cost of the pieces that it needs."""
 
-        def is_new(look: list[int]) -> bool:
-            base_is_open = not self._is_extra[look[len(pinned) :]].all()
-            refused = self._base(look) in self._rejected_bases if base_is_open else frozenset(look) in self._rejected
-            return not refused and self._identity(look[len(pinned) :], plan) not in seen
+        def are_new(looks: Integers) -> Flags:
+            is_base = ~self._is_extra[looks]
+            base_is_open = is_base[:, len(pinned) :].sum(axis=1) > 0
+            refused = _among(_marks(looks, is_base | ~base_is_open[:, None]) + base_is_open, self._refused)
+            return ~refused & ~_among(self._identities(looks[:, len(pinned) :], plan), seen)
 
         def search(pools: Sequence[Integers]) -> list[int] | None:
             if len(pinned) + len(pools) < 2 or not pools:
-                return pinned if len(pinned) > 1 and is_new(pinned) else None
+                return pinned if len(pinned) > 1 and are_new(np.array([pinned]))[0] else None
             costs, defining = [cost(pool) for pool in pools], len(plan.needed) or len(pools)
-            problem = Problem(pinned, pools, costs, self._twins, self._catalogue.prices, self._budget, defining, is_new)
+            problem = Problem(
+                pinned, pools, costs, self._twins, self._catalogue.prices, self._budget, defining, are_new
+            )
             if self._scorer.by_spread:
                 return exhaustive(self._scorer, problem, effort.enumerated)
             # Wider than the looks that are ruled out, so that it always holds a new one if there is any.
-            return beam(self._scorer, problem, effort.beam + len(seen) + len(self._rejected_bases), effort.revised)
+            return beam(
+                self._scorer, problem, effort.beam + len(seen) + min(len(self._rejected), MOST_PASSED), effort.revised
+            )
 
         look, optional = search([*plan.needed, *plan.usual]), plan.occasional
         if look is None and self._budget is not None and plan.usual:  # The budget comes before habit.
@@ -117,7 +125,7 @@ class Composer:
 
     def _with_extras(self, look: list[int], pools: Sequence[Integers], cost: Cost) -> tuple[float, list[int]]:
         """Add an item from each pool where that raises the score."""
-        score = float(self._scorer.completions(look[:-1], np.array(look[-1:]))[0])
+        score = self._scorer.score(look)
         for pool in pools:
             scores = self._scorer.extensions(look, score, pool)
             if self._budget is not None:
@@ -129,12 +137,9 @@ class Composer:
                 score, look = float(scores[best]), [*look, int(pool[best])]
         return score, look
 
-    def _identity(self, chosen: list[int], plan: Plan) -> frozenset[int]:
+    def _identities(self, chosen: Integers, plan: Plan) -> Integers:
         """Looks differ by the pieces that they need or, where all of those are pinned, by their usual extras."""
-        return frozenset(self.designs[chosen[: len(plan.needed) or len(plan.usual)]].tolist())
-
-    def _base(self, look: Iterable[int]) -> frozenset[int]:
-        return frozenset(item for item in look if not self._is_extra[item])
+        return _marks(self.designs[chosen[:, : len(plan.needed) or len(plan.usual)]])
 
     def _check_budget(self, pinned: list[int], plans: Sequence[Plan]) -> None:
         if self._budget is None:
@@ -168,6 +173,22 @@ class Spread:
         self._uses[self._designs[list(chosen)]] += 1
 
 
-def _numbered(keys: Iterable[object]) -> Integers:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+def _marks(sets: Integers, counted: Flags | bool = True) -> Integers:
+    """One 64-bit number for each row's members, whatever their order. The mixing is SplitMix64's."""
+    mixed = (sets.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return ((mixed ^ (mixed >> np.uint64(31))) * counted).sum(axis=1)
+
+
+def _among(marks: Integers, known: set[int]) -> Flags:
+    return np.fromiter(map(known.__contains__, marks.tolist()), np.bool_, len(marks))
+
+
+def _designs(catalogue: Catalogue) -> tuple[Integers, Integers]:
+    """Each item's design; and the same, but with one number for each type of jewellery and accessory."""
+    styles, kinds = catalogue.columns["styles"], dict[object, int]()
+    keys = np.where(styles < 0, styles, catalogue.photos) * len(Category) + catalogue.columns["categories"]
+    designs = np.unique(keys, return_inverse=True)[1]
+    types = catalogue.mapped("types", lambda word: kinds.setdefault(recognise(word) or word, len(kinds)), np.int64)
+    return designs, np.where(catalogue.having("categories", BY_TYPE), -1 - types, designs)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from modiste.arrays import Floats, Integers
+from modiste.arrays import Floats, Integers, best_first
 
 NEW_PERIOD_WEIGHT = 2.0
 """What an outfit of a later period adds: the alpha of section 4.5, which need only be above 1."""
@@ -98,6 +98,8 @@ class Precedents:
 
     def closest(self, likeness: csr_array) -> list[int]:
         """The outfits that cover most of a look's pairs, given its pieces' (pieces, nodes) likeness to nodes."""
-        cover = (likeness @ self.held.matrix).toarray().clip(max=1)
-        pairs = (cover.sum(axis=0) ** 2 - np.square(cover).sum(axis=0)) / 2
-        return [int(self.ids[outfit]) for outfit in np.argsort(-pairs, kind="stable")[:BACKERS] if pairs[outfit] >= 0.1]
+        cover = csr_array(likeness @ self.held.matrix)
+        outfits, places = np.unique(cover.indices, return_inverse=True)
+        shares = cover.data.clip(max=1).astype(float)
+        pairs = (np.bincount(places, shares) ** 2 - np.bincount(places, shares**2)) / 2
+        return [int(self.ids[outfits[n]]) for n in best_first(pairs, BACKERS) if pairs[n] >= 0.1]

@@ -1,7 +1,11 @@
 """Saying why a look scores as it does, from the numbers that make up its score."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from modiste.arrays import Integers
 from modiste.outfits.scorer import Scorer
@@ -16,27 +20,59 @@ SOURCES = {
     "texture": "texture",
 }
 TEXTURAL = ("pattern", "fabric type", "sewing", "touch", "metallic", "weight", "military")
+LOOKS_AT_ONCE = 64
+
+
+class Weakness(NamedTuple):
+    piece: int
+    replacement: int | None
+    """The best that is available, if it is any better."""
+    score: float
+
+
+def weaknesses(
+    looks: Sequence[Look],
+    outfits: Sequence[list[int]],
+    scorer: Scorer,
+    alternatives: Callable[[list[int], int], Integers],
+) -> Iterator[Weakness]:
+    """`alternatives` gives the rows that may replace one row of an outfit."""
+    for start in range(0, len(looks), LOOKS_AT_ONCE):
+        asked, wanted = [], defaultdict[int, set[int]](set)
+        for look, rows in zip(looks[start : start + LOOKS_AT_ONCE], outfits[start:], strict=False):
+            total, piece = min(
+                (sum(p.score for p in look.pairs if id in p.items), row)
+                for id, row in zip(look.items, rows, strict=True)
+            )
+            rest = [row for row in rows if row != piece]
+            wanted[int(scorer.categories[piece])].update(rest)
+            # A look of two has no pair left, and then the score of its rest counts for nothing.
+            asked.append(
+                (look, piece, rest, (look.score - total) * len(rows) / max(len(rows) - 2, 1), alternatives(rows, piece))
+            )
+        for category, own in wanted.items() if not scorer.by_spread else ():
+            scorer.affinity(np.array(sorted(own)), scorer.members[category][:1])  # Together, which is quicker.
+        for look, piece, rest, score, pool in asked:
+            if len(pool) and (scores := scorer.extensions(rest, score, pool)).max() > look.score + 0.005:
+                yield Weakness(piece, int(pool[scores.argmax()]), round(float(scores.max()), 4))
+            else:
+                yield Weakness(piece, None, look.score)
 
 
 def explained(
     look: Look,
     rows: Sequence[int],
-    scorer: Scorer,
-    alternatives: Callable[[int], Integers],
+    weakness: Weakness,
+    backing: Sequence[Outfit],
     name: Callable[[int], tuple[str, str]],
-    outfits: Callable[[list[int]], list[Outfit]],
     found: Mapping[int, Sequence[Finding]],
 ) -> Look:
-    """`alternatives` gives the rows that may replace a row, `name` its id and label, and `found` its fabric words."""
-    totals = [sum(pair.score for pair in look.pairs if id in pair.items) for id in look.items]
-    weakest = rows[min(range(len(rows)), key=lambda place: (totals[place], rows[place]))]
-    swap, advice = None, ""
-    if len(pool := alternatives(weakest)):
-        scores = scorer.completions([row for row in rows if row != weakest], pool)
-        if scores.max() > look.score + 0.005:
-            id, label = name(int(pool[scores.argmax()]))
-            swap = Swap(id, round(float(scores.max()), 4))
-            advice = f", and {_the(label)} ({id}) in its place would score {signed(swap.score)}"
+    """`name` gives a row's id and label, and `found` its fabric words."""
+    weakest, swap, advice = weakness.piece, None, ""
+    if weakness.replacement is not None:
+        id, label = name(weakness.replacement)
+        swap = Swap(id, weakness.score)
+        advice = f", and {_the(label)} ({id}) in its place would score {signed(swap.score)}"
 
     parts = look.parts.as_dict()
     lead = (max if look.score >= 0 else min)(parts, key=lambda part: parts[part])
@@ -54,7 +90,7 @@ def explained(
         for id, row in zip(look.items, rows, strict=True)
     }
     sentence += f".{_texture_sentence(look, labels, textures)}"
-    explanation = Explanation(sentence, name(weakest)[0], swap, tuple(outfits(scorer.backing(rows))), textures)
+    explanation = Explanation(sentence, name(weakest)[0], swap, tuple(backing), textures)
     return replace(look, explanation=explanation)
 
 

@@ -1,7 +1,6 @@
 """Taste with no history: colour harmony, and agreement in season, formality and style read off the photo."""
 
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -12,7 +11,7 @@ import numpy as np
 from modiste.arrays import Floats, Integers
 from modiste.encoders.encoder import Encoder
 from modiste.outfits.matching_map import MatchingMap
-from modiste.outfits.scorer import Pieces
+from modiste.outfits.scorer import Offer, Pieces
 from modiste.partition.attributes import CATEGORIES, palette_waves
 from modiste.partition.shots import Shots
 
@@ -77,11 +76,9 @@ class Instinct:
         )
         return np.column_stack([0 * colour, colour, 0 * colour, texture])
 
-    def blocks(self, pieces: Pieces, rows: Integers, columns: Integers) -> Sequence[Floats | float]:
-        colour, texture = (
-            map.match_all(pieces[name], pieces["categories"], rows, columns) for name, map in self._maps.items()
-        )
-        return [0.0, colour, 0.0, texture]
+    def offer(self, pieces: Pieces, columns: Integers) -> Offer:
+        colour, texture = (map.offer(pieces[name], pieces["categories"], columns) for name, map in self._maps.items())
+        return lambda rows: [0.0, colour(rows), 0.0, texture(rows)]
 
     def backing(self, pieces: Pieces, items: Integers) -> list[int]:
         return []

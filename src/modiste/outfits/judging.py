@@ -21,8 +21,14 @@ Slot = tuple[int, int]
 class Judge:
     """Each pair and each part has its own share of a look's score."""
 
-    def __init__(self, scorer: Scorer, ids: Sequence[str], stocked: int | None = None) -> None:
-        """The scorer's rows past `stocked` are guests: photos that are not in the library."""
+    def __init__(
+        self, scorer: Scorer, ids: Sequence[str], stocked: int | None = None, reference: "Judge | None" = None
+    ) -> None:
+        """The scorer's rows past `stocked` are guests: photos that are not in the library.
+
+        Random looks are the `reference`'s, where it has a look's categories.
+        """
+        self._reference = reference
         self.scorer, self.ids, self._stocked = scorer, ids, stocked
         self._draws: dict[Slot, tuple[Integers, Integers]] = {}
         self._blocks: dict[tuple[int, int], Floats] = {}
@@ -51,13 +57,18 @@ class Judge:
 
     def _percentile(self, score: float, outfit: Sequence[int]) -> float:
         categories = tuple(sorted(self.scorer.categories[list(outfit)].tolist()))
+        baseline = self._baseline(categories)
+        below, not_above = np.searchsorted(baseline, [score - 1e-4, score + 1e-4])
+        return round(50 * float(below + not_above) / len(baseline), 2)
+
+    def _baseline(self, categories: tuple[int, ...]) -> Floats:
+        if self._reference and set(categories) <= self._reference.scorer.members.keys():
+            return self._reference._baseline(categories)
         if categories not in self._baselines:
             if len(self._baselines) >= KEPT_BASELINES:
                 del self._baselines[next(iter(self._baselines))]
             self._baselines[categories] = self._random_scores(categories)
-        baseline = self._baselines[categories]
-        below, not_above = np.searchsorted(baseline, [score - 1e-4, score + 1e-4])
-        return round(50 * float(below + not_above) / len(baseline), 2)
+        return self._baselines[categories]
 
     def _random_scores(self, categories: tuple[int, ...]) -> Floats:
         slots = [(category, categories[:place].count(category)) for place, category in enumerate(categories)]

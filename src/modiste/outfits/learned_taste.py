@@ -1,6 +1,6 @@
 """The default method: a partitioned embedding of the stored features, a smoothed graph and a learned map."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -12,7 +12,7 @@ from modiste.outfits.composition_graph import CompositionGraph, Neighbours
 from modiste.outfits.edges import Precedents, count_periods, wearing
 from modiste.outfits.history import History
 from modiste.outfits.matching_map import MatchingMap, PartEncoder
-from modiste.outfits.scorer import Pieces
+from modiste.outfits.scorer import Offer, Pieces
 from modiste.partition.attributes import ATTRIBUTES, attribute_inputs, colour_waves
 from modiste.partition.erasure import Recoloured
 from modiste.partition.shots import Shots
@@ -20,6 +20,8 @@ from modiste.progress import Progress, silent
 
 EMPHASIS = {"colour": 1.3, "shape": 1.0, "texture": 1.0}
 """Colour overfits least, and so earns more weight on unseen outfits than training gives it."""
+MOST_HELD = 50_000
+"""Worn items whose features are in memory while learning. With more, training streams them from the disk."""
 
 
 @dataclass(frozen=True)
@@ -34,37 +36,50 @@ class LearnedTaste:
     def fit(
         cls,
         history: History,
-        shots: Shots,
-        recoloured: Recoloured,
+        shots: Callable[[Integers], Shots],
+        recolour: Callable[[Shots, Integers], Recoloured],
         seed: int,
         progress: Progress = silent,
         independent: bool = True,
     ) -> Self:
-        """`shots` are those of `history.keys`. Without `independent`, the independence loss is left out."""
-        from modiste.outfits.training import train
+        """`shots` and `recolour` take some of `history.keys`. Without `independent`, that loss is left out."""
+        from modiste.outfits.training import Sample, train
 
-        worn = wearing(history.outfits, len(shots))
+        keys, random = history.keys, np.random.default_rng(seed)
+        worn, waves = wearing(history.outfits, len(keys)), colour_waves(random)
         weights = count_periods(worn, history.weights, history.periods)[1]
         weights = (weights / weights.mean()).clip(min=1e-4)  # Many updates would fade the first period to nothing.
-        waves = colour_waves(np.random.default_rng(seed))
-        inputs = attribute_inputs(shots.features, waves)
+        rows = np.sort(random.permutation(len(keys))[:MOST_HELD])
+        held = shots(keys[rows])
+        sample = Sample(rows, attribute_inputs(held.features, waves), recolour(held, keys[rows]))
         # The networks need many outfits to learn anything, so for them an old period fades more slowly.
         softened = replace(history, weights=history.weights * np.sqrt(weights / history.weights).clip(min=0.25))
-        trained = train(inputs, softened, recoloured, seed, progress, independent)
+        trained = train(
+            sample,
+            lambda some: attribute_inputs(shots(keys[some]).features, waves),
+            softened,
+            seed,
+            progress,
+            independent,
+        )
         maps = {
             name: map.adjusted(
-                EMPHASIS[name], encoder.encode(inputs[name], shots.categories), shots.categories, weights @ worn
+                EMPHASIS[name],
+                encoder.encode(sample.inputs[name], held.categories),
+                held.categories,
+                (weights @ worn)[rows],
             )
             for name, (encoder, map) in trained.items()
         }
         signed = np.concatenate(
             [weights, np.full(len(history.rejected), -weights[history.periods == history.periods.max()].mean())]
         )
-        every = wearing([*history.outfits, *history.rejected], len(shots))
-        graph = CompositionGraph.build(shots.features.vectors, shots.categories, every, signed)
-        return cls(
-            waves, {name: trained[name][0] for name in ATTRIBUTES}, maps, graph, Precedents.of(worn, history.ids)
+        every = wearing([*history.outfits, *history.rejected], len(keys))
+        graph, nodes = CompositionGraph.build(
+            lambda some: shots(keys[some]).features.vectors, history.categories, every, signed
         )
+        encoders = {name: trained[name][0] for name in ATTRIBUTES}
+        return cls(waves, encoders, maps, graph, Precedents.of(worn @ nodes, history.ids))
 
     def without_precedents(self) -> Self:
         """For another library, where this one's outfits mean nothing."""
@@ -83,9 +98,10 @@ class LearnedTaste:
         matches = (self.maps[name].match(pieces[name], pieces["categories"], first, second) for name in ATTRIBUTES)
         return np.column_stack([self.graph.match(_neighbours(pieces), first, second), *matches])
 
-    def blocks(self, pieces: Pieces, rows: Integers, columns: Integers) -> Sequence[Floats]:
-        matches = (self.maps[name].match_all(pieces[name], pieces["categories"], rows, columns) for name in ATTRIBUTES)
-        return [self.graph.match_all(_neighbours(pieces), rows, columns), *matches]
+    def offer(self, pieces: Pieces, columns: Integers) -> Offer:
+        matches = (self.maps[name].offer(pieces[name], pieces["categories"], columns) for name in ATTRIBUTES)
+        parts = [self.graph.offer(_neighbours(pieces), columns), *matches]
+        return lambda rows: [part(rows) for part in parts]
 
     def backing(self, pieces: Pieces, items: Integers) -> list[int]:
         return self.precedents.closest(self.graph.likeness(_neighbours(pieces), items))

@@ -7,14 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from modiste.arrays import Integers
 from modiste.errors import InputError, NotLearnedError
 from modiste.outfits.history import History
 from modiste.outfits.learned_taste import LearnedTaste
 from modiste.outfits.lessons import InstinctLesson, L, LearnedLesson, PaperLesson, Shelf
 from modiste.outfits.paper_taste import PaperTaste, embed
 from modiste.partition.attributes import CATEGORIES
+from modiste.partition.erasure import Recoloured
 from modiste.partition.pixel_encoders import framed
 from modiste.partition.recolouring import recolour
+from modiste.partition.shots import Shots
 from modiste.progress import Progress, silent
 from modiste.records import Category, LearnReport, Method
 from modiste.store.bundles import DamagedBundleError, load_bundle, save_bundle
@@ -79,9 +82,11 @@ def borrow_taste(shelf: Shelf, path: Path) -> LearnReport:
 def fit_default(
     shelf: Shelf, history: History, seed: int, progress: Progress = silent, independent: bool = True
 ) -> LearnedLesson:
-    shots = shelf.shots(history.keys)
-    recoloured = recolour(shots, history.keys, shelf.encoder(), shelf.path(f"recoloured-{shelf.kind}"), progress)
-    taste = LearnedTaste.fit(history, shots, recoloured, seed, progress, independent)
+
+    def recoloured(shots: Shots, keys: Integers) -> Recoloured:
+        return recolour(shots, keys, shelf.encoder(), shelf.path(f"recoloured-{shelf.kind}"), progress)
+
+    taste = LearnedTaste.fit(history, shelf.shots, recoloured, seed, progress, independent)
     signature = history.signature(RECIPE, seed)
     return LearnedLesson(taste, shelf.kind, signature, len(history.outfits), history.habits, history.keys[:0], {})
 

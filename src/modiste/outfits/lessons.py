@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modiste.arrays import Floats, Integers, chunks
+from modiste.arrays import Floats, Integers, chunks, places_in
 from modiste.encoders.encoder import Encoder
 from modiste.errors import InputError, NotLearnedError
 from modiste.outfits.instinct import Instinct
@@ -30,6 +31,7 @@ BORROWED_WORTH = 500
 """Taste from another library counts for at most this many of a library's own outfits."""
 INSTINCTIVE_HABITS = {Category.BAG: 0.6, Category.OUTERWEAR: 0.3, Category.JEWELLERY: 0.3, Category.ACCESSORY: 0.1}
 ITEMS_AT_ONCE = 8192
+MOST_LATER = 50_000
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,27 @@ class Lesson:
 
     def pieces_for(self, keys: Integers, shots: Callable[[Integers], Shots]) -> Pieces:
         """A row per key. Items added or recategorised since it was saved are worked out now."""
-        unseen = np.setdiff1d(keys, self.keys)
-        fresh = [self.taste.prepare(shots(some)) for some in chunks(unseen, ITEMS_AT_ONCE)]
-        every = np.concatenate([self.keys, unseen])
-        order = every.argsort()
-        rows = order[np.searchsorted(every[order], keys)]
-        return {name: column[rows] for name, column in joined([self.pieces, *fresh] if self.pieces else fresh).items()}
+        places, held = places_in(self.keys, keys)
+        if held.all() and self.pieces:
+            return {name: column.take(places, axis=0) for name, column in self.pieces.items()}
+        known, later = self._later[0]
+        if len(unseen := np.setdiff1d(keys[~held], known)):
+            fresh = [self.taste.prepare(shots(some)) for some in chunks(unseen, ITEMS_AT_ONCE)]
+            order = (every := np.r_[known, unseen]).argsort()
+            known, later = (
+                every[order],
+                {name: column[order] for name, column in joined([later, *fresh] if later else fresh).items()},
+            )
+            self._later[0] = (known, later) if len(known) <= MOST_LATER else (known[:0], {})
+        pieces = {name: column.take(places_in(known, keys)[0], axis=0) for name, column in later.items()}
+        for name, column in self.pieces.items():
+            pieces[name][held] = column[places[held]]
+        return pieces
+
+    @cached_property
+    def _later(self) -> list[tuple[Integers, Pieces]]:
+        """Those that have been worked out since, so that a server does each once."""
+        return [(self.keys[:0], {})]
 
 
 @dataclass(frozen=True)
@@ -95,7 +112,10 @@ class Shelf:
         self._memory = memory
         self.folder, self.catalogue, self.encoder = folder, catalogue, encoder
         self.kind: str = folder.setting("model")["fingerprint"]
-        self.keys = shot_keys(catalogue)
+
+    @cached_property
+    def keys(self) -> Integers:
+        return shot_keys(self.catalogue)
 
     def path(self, name: str) -> Path:
         return lesson_path(self.folder, name)
@@ -116,15 +136,11 @@ class Shelf:
         return lesson
 
     def ready(self, name: str, kind: type[L]) -> L | None:
-        """As `load`, with every present item ready. Each is worked out once, however often the catalogue changes."""
+        """As `load`, from memory while its file stays the same."""
         state = self.kind, stamp(self.folder).get(name)
-        known, lesson = self._memory.get(name, (None, None))
-        lesson = lesson if known == state else self.load(name, kind)
-        if lesson is not None and not np.isin(self.keys, lesson.keys).all():
-            keys = np.union1d(lesson.keys, self.keys)
-            lesson = replace(lesson, keys=keys, pieces=lesson.pieces_for(keys, self.shots))
-        self._memory[name] = state, lesson
-        return lesson
+        if self._memory.get(name, (None,))[0] != state:
+            self._memory[name] = state, self.load(name, kind)
+        return self._memory[name][1]
 
     def save(self, name: str, lesson: Lesson) -> None:
         """With every present item ready, so that scoring has nothing to work out."""
@@ -132,8 +148,11 @@ class Shelf:
         save_bundle(self.path(name), replace(lesson, keys=keys, pieces=lesson.pieces_for(keys, self.shots)))
 
     def fresh_instinct(self) -> InstinctLesson:
-        wearable = ~np.isin(self.catalogue.categories, [Category.FABRIC, Category.OTHER])
-        keys = np.unique(self.keys[wearable] if wearable.any() else self.keys)
+        return self.catalogue.whole.kept("instinct", self.kind, lambda: self._instinct_of(self.catalogue.whole))
+
+    def _instinct_of(self, catalogue: Catalogue) -> InstinctLesson:
+        wearable, keys = ~catalogue.having("categories", [Category.FABRIC, Category.OTHER]), shot_keys(catalogue)
+        keys = np.unique(keys[wearable] if wearable.any() else keys)
         sample = np.sort(np.random.default_rng(0).permutation(keys)[:ITEMS_AT_ONCE])
         habits = np.array([INSTINCTIVE_HABITS.get(category, 0) for category in CATEGORIES])
         return InstinctLesson(Instinct.of(self.shots(sample), self.encoder()), self.kind, "", 0, habits, keys[:0], {})

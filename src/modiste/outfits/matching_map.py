@@ -5,7 +5,7 @@ has a code per attribute, and two codes are compared by a few dot products (head
 their categories. Each head then bends once, so that a clash in one respect need not be the mirror of a match.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,6 +16,7 @@ from modiste.arrays import Floats, Integers, chunks, unit
 CODE_LENGTH = 2.0
 PAIRS_AT_ONCE = 50_000
 CHANCE_SAMPLE = 256
+ROWS_IN_CACHE = 24
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class MatchingMap:
         rows = np.arange(len(sample))
         means = np.array(
             [
-                scaled.match_all(sample, kinds, rows, own).reshape(len(draws), -1).mean(axis=1)
+                scaled.offer(sample, kinds, own)(rows).reshape(len(draws), -1).mean(axis=1)
                 for own in chunks(rows, CHANCE_SAMPLE)
             ]
         )
@@ -81,14 +82,30 @@ class MatchingMap:
             matches[pairs] += (heads + self.slopes * np.maximum(heads - self.knees, 0)).sum(axis=1)
         return matches
 
-    def match_all(self, codes: Floats, categories: Integers, rows: Integers, columns: Integers) -> Floats:
-        """(rows, columns), where the columns are all of one category."""
-        kinds = categories[rows], categories[columns[0]]
-        asked, offered = codes[rows] * self.metric[kinds], codes[columns].T
-        total = asked @ offered - (self.chance[kinds] + self.slopes @ self.knees)[:, None]
-        width = len(offered) // len(self.knees)
-        for head in np.flatnonzero(self.slopes):
-            span = slice(head * width, (head + 1) * width)
-            bent = np.maximum(asked[:, span] @ offered[span], self.knees[head])
-            total += np.multiply(bent, self.slopes[head], out=bent)
-        return total
+    def offer(self, codes: Floats, categories: Integers, columns: Integers) -> Callable[[Integers], Floats]:
+        """From rows to their (rows, columns) matches, where the columns are all of one category.
+
+        Each knee rides in its head's product as one more number, so that one product gives every head's distance from
+        its knee. A bent head is then a sum of that distance and its size.
+        """
+        kind, heads, halves = categories[columns[0]], len(self.knees), (self.slopes / 2).astype(np.float32)
+        metric, constant = self.metric[:, kind], (self.knees.sum() - self.chance[:, kind]).astype(np.float32)
+        by_head = np.ones((heads, codes.shape[1] // heads + 1, len(columns)), np.float32)
+        by_head[:, :-1] = codes.take(columns, axis=0).T.reshape(heads, -1, len(columns))
+
+        def matches(rows: Integers) -> Floats:
+            kinds, total = categories[rows], np.empty((len(rows), len(columns)), np.float32)
+            asked = np.empty((heads, len(rows), by_head.shape[1]), np.float32)
+            asked[..., :-1] = (
+                (codes[rows] * metric[kinds]).reshape(len(rows), heads, by_head.shape[1] - 1).swapaxes(0, 1)
+            )
+            asked[..., -1] = -self.knees[:, None]
+            for start in range(0, len(rows), ROWS_IN_CACHE):
+                distances = (asked[:, start : start + ROWS_IN_CACHE] @ by_head).reshape(heads, -1)
+                own = np.dot(1 + halves, distances)
+                own += np.dot(halves, np.abs(distances, out=distances))
+                total[start : start + ROWS_IN_CACHE] = own.reshape(-1, len(columns))
+            total += constant[kinds, None]
+            return total
+
+        return matches

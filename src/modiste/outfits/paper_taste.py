@@ -1,6 +1,6 @@
 """The paper's method: counts between clusters of a pixel embedding (Feng et al., Eq. 5 to 8)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from modiste.arrays import Floats, Integers, chunks
 from modiste.outfits.edges import Precedents, Sparse, count_periods, wearing
 from modiste.outfits.history import History
-from modiste.outfits.scorer import Pieces
+from modiste.outfits.scorer import Offer, Pieces
 from modiste.partition.attributes import ATTRIBUTES, CATEGORIES
 from modiste.partition.clusters import Clusters, assign_nested, fit_nested
 from modiste.partition.pixel_encoders import UNITS, PixelEncoder, framed
@@ -76,9 +76,9 @@ class PaperTaste:
         ends = zip(PARTS, pieces["nodes"][first].T, pieces["nodes"][second].T, strict=True)
         return np.column_stack([self.counts[part].matrix[a, b] if len(a) else a for part, a, b in ends])
 
-    def blocks(self, pieces: Pieces, rows: Integers, columns: Integers) -> Sequence[Floats]:
-        ends = zip(PARTS, pieces["nodes"][rows].T, pieces["nodes"][columns].T, strict=True)
-        return [self.counts[part].matrix[a].toarray()[:, b] for part, a, b in ends]
+    def offer(self, pieces: Pieces, columns: Integers) -> Offer:
+        parts = list(zip((self.counts[part].matrix for part in PARTS), pieces["nodes"].T, strict=True))
+        return lambda rows: [counts[nodes[rows]].toarray()[:, nodes[columns]] for counts, nodes in parts]
 
     def backing(self, pieces: Pieces, items: Integers) -> list[int]:
         places = np.arange(len(items)), pieces["nodes"][items, 0]

@@ -1,7 +1,8 @@
 """The one scorer contract: a graph term and one term per attribute, for every pair of items."""
 
+import math
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,9 @@ from modiste.partition.shots import Shots
 
 Pieces = Mapping[str, NDArray[Any]]
 """Items as one taste sees them: arrays with a row each, among them `categories`."""
+
+Offer = Callable[[Integers], Sequence[Floats | float]]
+"""From rows to their four (rows, columns) terms with the items on offer. 0.0 stands for all zeros."""
 
 KEPT_NUMBERS = 12_000_000
 """The most affinities held for reuse."""
@@ -27,8 +31,8 @@ class Taste(Protocol):
     def terms(self, pieces: Pieces, first: Integers, second: Integers) -> Floats:
         """(pairs, 4), for each item of `first` with the item of `second` in the same place."""
 
-    def blocks(self, pieces: Pieces, rows: Integers, columns: Integers) -> Sequence[Floats | float]:
-        """Four (rows, columns) arrays, where the columns are all of one category. 0.0 stands for all zeros."""
+    def offer(self, pieces: Pieces, columns: Integers) -> Offer:
+        """Some items of one category, made ready to be matched with many others."""
 
     def backing(self, pieces: Pieces, items: Integers) -> list[int]:
         """The ids of the stored outfits that speak most for these items together."""
@@ -50,11 +54,12 @@ class Scorer:
     def __init__(self, voices: Sequence[Voice], by_spread: bool = False) -> None:
         self.voices, self.by_spread = voices, by_spread
         self.categories: Integers = voices[0].pieces["categories"]
-        self._members = {
+        self.members = {
             int(category): np.flatnonzero(self.categories == category) for category in np.unique(self.categories)
         }
         self._kept: OrderedDict[tuple[int, int], Floats] = OrderedDict()
-        self._most_kept = KEPT_NUMBERS // max(map(len, self._members.values()), default=1)
+        self._offers: dict[int, list[Offer]] = {}
+        self._most_kept = KEPT_NUMBERS // max(map(len, self.members.values()), default=1)
 
     def with_guests(self, shots: Shots) -> "Scorer":
         """The same, with rows at the end for photos that are not in the library."""
@@ -71,7 +76,7 @@ class Scorer:
         """(4, rows, columns), where the columns are all of one category."""
         total = np.zeros((4, len(rows), len(columns)), np.float32)
         for weight, taste, pieces in self.voices:
-            for part, block in zip(total, taste.blocks(pieces, rows, columns), strict=True):
+            for part, block in zip(total, taste.offer(pieces, columns)(rows), strict=True):
                 part += weight * block
         return total
 
@@ -82,15 +87,34 @@ class Scorer:
     def affinity(self, items: Integers, pool: Integers) -> Floats:
         """(items, pool): the sum of each pair's four terms. The pool is sorted, and all of one category."""
         category = int(self.categories[pool[0]])
-        members = self._members[category]
-        found = {item: self._kept.pop((item, category), None) for item in items.tolist()}
-        for rows in chunks(np.array([item for item, row in found.items() if row is None], np.intp), ROWS_AT_ONCE):
-            found.update(zip(rows.tolist(), map(np.copy, self.blocks(rows, members).sum(axis=0)), strict=True))
-        self._kept.update(((item, category), row) for item, row in found.items() if row is not None)
-        while len(self._kept) > self._most_kept:
-            self._kept.popitem(last=False)
-        table = np.array([found[item] for item in items.tolist()], np.float32).reshape(len(items), len(members))
-        return table if len(pool) == len(members) else table[:, np.searchsorted(members, pool)]
+        members = self.members[category]
+        keys, kept = [(item, category) for item in items.tolist()], self._kept
+        for some in chunks(np.array([key[0] for key in keys if key not in kept], np.intp), ROWS_AT_ONCE):
+            if category not in self._offers:
+                self._offers[category] = [taste.offer(pieces, members) for _, taste, pieces in self.voices]
+            total = np.zeros((len(some), len(members)), np.float32)
+            for voice, offer in zip(self.voices, self._offers[category], strict=True):
+                total += voice.weight * sum(offer(some))
+            kept.update(((row, category), own.copy()) for row, own in zip(some.tolist(), total, strict=True))
+        rows, places = (
+            [kept[key] for key in keys],
+            None if len(pool) == len(members) else np.searchsorted(members, pool),
+        )
+        for key in keys:
+            kept.move_to_end(key)
+        while len(kept) > self._most_kept:
+            kept.popitem(last=False)
+        table = np.array(rows, np.float32).reshape(len(items), len(members))
+        return table if places is None else table.take(places, axis=1)
+
+    def score(self, look: Sequence[int]) -> float:
+        """Of a look in the order that a search filled it, whose affinities are then at hand."""
+        if self.by_spread:
+            return float(self.completions(look[:-1], np.array(look[-1:]))[0])
+        rows = np.array(look)
+        return sum(float(self.affinity(rows[:n], rows[n : n + 1]).sum()) for n in range(1, len(rows))) / math.comb(
+            len(rows), 2
+        )
 
     def completions(self, given: Sequence[int], candidates: Integers) -> Floats:
         """The score of the look that each candidate, of any category, makes with the `given` items."""

@@ -29,7 +29,8 @@ class Problem:
     budget: float | None
     defining: int
     """The leading slots that say whether a look is new."""
-    is_new: Callable[[list[int]], bool]
+    are_new: Callable[[Integers], Flags]
+    """Of (looks, pieces)."""
 
 
 def beam(scorer: Scorer, problem: Problem, width: int, revised: int) -> list[int] | None:
@@ -87,7 +88,7 @@ def _best_of(looks: Integers, merits: Floats, problem: Problem, slot: int, count
 
 
 def _only_new(looks: Integers, merits: Floats, problem: Problem) -> tuple[Integers, Floats]:
-    new = np.array([problem.is_new(look) for look in looks.tolist()], np.bool_)
+    new = problem.are_new(looks)
     return looks[new], merits[new]
 
 
@@ -126,7 +127,8 @@ def exhaustive(scorer: Scorer, problem: Problem, most: int) -> list[int] | None:
             if merits.flat[place] == -np.inf:
                 return None
             picks = zip(choices[len(problem.pinned) :], np.unravel_index(place, merits.shape), strict=False)
-            if problem.is_new(look := [*problem.pinned, *(int(items[pick]) for items, pick in picks)]):
+            look = [*problem.pinned, *(int(items[pick]) for items, pick in picks)]
+            if problem.are_new(np.array([look]))[0]:
                 return look
     return None
 

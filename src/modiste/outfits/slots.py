@@ -49,12 +49,10 @@ class Planner:
     slots: Sequence[GarmentType] | None = None
     layer: bool = False
     _plans: dict[object, list[Plan]] = field(default_factory=dict)
+    _pools: dict[object, Integers] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        hidden = [
-            word for word in set(self.catalogue.types) if (kind := recognise(word)) and kind.category is Category.OTHER
-        ]
-        self.wearable = np.isin(self.catalogue.categories, WEARING_ORDER) & ~np.isin(self.catalogue.types, hidden)
+        self.wearable = wearable(self.catalogue)
         standing = [
             Condition(self.wearable, "is underwear or the like"),
             Condition(self.catalogue.in_stock, "is out of stock"),
@@ -85,19 +83,26 @@ class Planner:
     def wearers(self, items: Sequence[int]) -> list[Condition]:
         """For each kind of wearer that these items suit, the condition of suiting that wearer."""
         audiences = self.catalogue.audiences
-        present, own = set(np.unique(audiences).tolist()), set(audiences[list(items)].tolist())
+        present, own = self.catalogue.tally("audiences").keys(), set(audiences[list(items)].tolist())
         known = [who for who, wears in WEARS.items() if present & set(wears[1:])]
         if known and not any(own <= set(WEARS[who]) for who in known):
             named = [f"{self.catalogue.ids[item]} is for {audiences[item]}" for item in items if audiences[item]]
             raise NoLookError(f"The pinned items are for different people: {', and '.join(named)}.")
         suited = [
-            Condition(np.isin(audiences, WEARS[who]), f"is not for {who}") for who in known if own <= set(WEARS[who])
+            Condition(self.catalogue.having("audiences", WEARS[who]), f"is not for {who}")
+            for who in known
+            if own <= set(WEARS[who])
         ]
         return suited or [Condition(np.ones(len(audiences), np.bool_), "")]
 
     def pool(self, slot: GarmentType, wearer: Condition) -> Integers:
+        if (key := (slot, wearer.failure)) not in self._pools:
+            self._pools[key] = self._pool(slot, wearer)
+        return self._pools[key]
+
+    def _pool(self, slot: GarmentType, wearer: Condition) -> Integers:
         name = f"under {slot.name}" if slot.is_general else f"of the type {slot.name}"
-        left, reasons = of_type(self.catalogue, slot) & (self.catalogue.categories == slot.category), []
+        left, reasons = of_type(self.catalogue, slot) & self.catalogue.having("categories", [slot.category]), []
         if not left.any():
             raise NoLookError(f"the library has nothing {name}")
         for condition in (wearer, *self.conditions):
@@ -135,7 +140,10 @@ class Planner:
                 and abs(warmth := self.granter.warmth(self._occasion)) > 0.5
             ):
                 habit = warmth > 0
-            if habit >= OCCASIONAL and ((self.catalogue.categories == category) & self.available & wearer.met).any():
+            if (
+                habit >= OCCASIONAL
+                and (self.catalogue.having("categories", [category]) & self.available & wearer.met).any()
+            ):
                 with suppress(NoLookError):  # An extra that the occasion rules out is left off.
                     (usual if habit >= USUAL else occasional).append(self.pool(general_type(category), wearer))
         if len(pinned) + len(needed) + len(usual) < 2:
@@ -155,7 +163,7 @@ class Planner:
         bodies = [list(categories) for categories in BODIES if body <= set(categories)]
         if not bodies and not self.layer:
             raise NoLookError("A look has a one-piece, or a top and a bottom, but not both. Allow both with --layer.")
-        shoes = [Category.SHOES] if (self.catalogue.categories == Category.SHOES).any() else []
+        shoes = [Category.SHOES] if self.catalogue.having("categories", [Category.SHOES]).any() else []
         layouts = (
             [list(self.slots)] if self.slots else [[general_type(c) for c in (*b, *shoes)] for b in bodies or [[]]]
         )
@@ -193,6 +201,18 @@ class Planner:
                 raise NoLookError(
                     f"{' and '.join(filled[slot][-2:])} both fill the {slot} slot. Pin one, or use --layer."
                 )
+
+
+def wearable(catalogue: Catalogue) -> Flags:
+    """Not cloth, and not underwear or the like, whatever its category."""
+
+    def work_out() -> Flags:
+        hidden = catalogue.mapped(
+            "types", lambda word: (kind := recognise(word)) is not None and kind.category is Category.OTHER
+        )
+        return catalogue.having("categories", WEARING_ORDER) & ~hidden
+
+    return catalogue.kept("wearable", None, work_out)
 
 
 def wearing_place(category: str) -> int:

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from modiste.arrays import Integers, best_first
+from modiste.arrays import Flags, Integers, best_first
 from modiste.errors import InputError, NoLookError, about
 from modiste.language.garments import general_type, recognise
+from modiste.outfits.briefs import Brief
 from modiste.outfits.composer import BRISK, Composer, Spread
 from modiste.outfits.conditions import Condition, exclusion
-from modiste.outfits.explaining import explained
+from modiste.outfits.explaining import explained, weaknesses
 from modiste.outfits.importing import check_look
 from modiste.outfits.judging import Judge
 from modiste.outfits.lessons import Shelf
@@ -23,7 +24,7 @@ from modiste.outfits.wishes import Granter, Wish
 from modiste.partition.attributes import CATEGORIES
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
-from modiste.records import Look, Method, Outfit, Review, Ruling, Swap, Unscored
+from modiste.records import Look, Method, Ruling, Swap, Unscored
 from modiste.search.filters import passing
 from modiste.search.tuned import Tuned
 from modiste.store.catalogue import items_at, position_of
@@ -40,23 +41,12 @@ Finder = Callable[[str], int | Analysis]
 """From what a user calls an item to its position in the catalogue, or to the analysis of a photo outside it."""
 
 
-@dataclass(frozen=True)
-class Brief:
-    """What `compose` is asked for, in the user's words."""
-
-    want: Sequence[str] = ()
-    without: Sequence[str] = ()
-    where: Sequence[str] = ()
-    slots: Sequence[str] = ()
-    budget: float | None = None
-    layer: bool = False
-
-
 class Stylist:
-    def __init__(self, shelf: Shelf, tuned: Tuned, method: Method) -> None:
+    def __init__(self, shelf: Shelf, tuned: Tuned, method: Method, reference: Judge | None = None) -> None:
+        """Percentiles come from the `reference`, if it has every category of a look."""
         self._shelf, self.catalogue, self._tuned = shelf, shelf.catalogue, tuned
         self.scorer, self._habits = shelf.schooling(method)
-        self.judge = Judge(self.scorer, self.catalogue.ids.tolist())
+        self.judge = Judge(self.scorer, self.catalogue.ids.tolist(), reference=reference)
         self._granter = Granter(tuned, self.position)
 
     def position(self, id: str) -> int:
@@ -85,21 +75,30 @@ class Stylist:
         resolved, judge = list(map(resolve, outfits)), self.judge
         if guests:
             scorer = self.scorer.with_guests(Shots.analysed(list(guests.values())))
-            judge = Judge(scorer, [*judge.ids, *guests], stocked=len(self.catalogue))
+            judge = Judge(scorer, [*judge.ids, *guests], len(self.catalogue), reference=judge)
         planner = self._planner(Brief()) if explain else None
         looks = iter(self._looks(judge, [entry for entry in resolved if isinstance(entry, list)], planner))
         return [next(looks) if isinstance(entry, list) else entry for entry in resolved]
 
-    def compose(self, pinned: Sequence[str], count: int, brief: Brief) -> list[Look]:
-        _check_count(count)
+    def compose(
+        self, pinned: Sequence[str], count: int, brief: Brief, sparing: Sequence[Sequence[str]] = ()
+    ) -> list[Look]:
+        """The pieces of the looks in `sparing` are used less, the more of those they are in."""
+        check_count(count)
         with about("pinned"):
             pins = [self.position(id) for id in dict.fromkeys(pinned)]
-        planner = self._planner(brief)
-        return self._presented(self._composer(brief).compose(pins, planner.plans(pins), count), planner, brief)
+        planner, composer, positions = self._planner(brief), self._composer(brief), self.catalogue.positions
+        spread = Spread(composer.designs, np.array(pins, np.intp), 1, len(sparing) + LOOKS_AHEAD)
+        for look in sparing:
+            spread.record([positions[id] for id in look if id in positions])
+        outfits = composer.compose(pins, planner.plans(pins), count, spread=spread.cost if sparing else None)
+        return sorted(
+            map(self._marked, self._looks(self.judge, outfits, planner, brief.budget)), key=lambda look: -look.score
+        )
 
     def alternatives(self, items: Sequence[str], piece: str, count: int, brief: Brief) -> list[Swap]:
         """What could take one piece's place under the same conditions, best first."""
-        _check_count(count)
+        check_count(count)
         with about("items"):
             rows = list(map(self.position, check_look(items)))
         if piece not in items:
@@ -109,34 +108,13 @@ class Stylist:
         scores = self.scorer.completions(rest, pool := self._composer(brief).replacements(rest, pool))
         return [Swap(self.catalogue.ids[pool[n]], round(float(scores[n]), 4)) for n in best_first(scores, count)]
 
-    def review(self, among: Integers, passed: set[str], count: int) -> Review:
-        """Looks around the first of some items that is in no approved look, sparing the pieces that already are."""
-        _check_count(count)
-        planner, composer, approved = self._planner(Brief()), self._composer(Brief()), self._judged(Ruling.APPROVED)
-        among, positions = among[planner.available[among]], self.catalogue.positions
-        unstyled = np.setdiff1d(among, [item for look in approved for item in look])
-        waiting = np.setdiff1d(unstyled, [positions[id] for id in passed if id in positions])
-        review = Review(len(among), len(among) - len(waiting), len(unstyled) - len(waiting), None)
-        if not len(waiting):
-            return review
-        item, spread = int(waiting[0]), Spread(composer.designs, waiting[:1], 1, len(approved) + LOOKS_AHEAD)
-        for look in approved:
-            spread.record(look)
-        review = replace(review, item=self.catalogue.ids[item])
-        try:
-            outfits = composer.compose([item], planner.plans([item]), count, spread=spread.cost)
-        except NoLookError as error:
-            return replace(review, error=str(error))
-        return replace(
-            review,
-            looks=tuple(replace(look, around=review.item) for look in self._presented(outfits, planner, Brief())),
-        )
-
-    def compose_all(self, count: int, brief: Brief, explain: bool, progress: Progress) -> Iterator[Look | Unscored]:
-        """`count` looks around each available item, in order of id. An item that no look fits gets the reason."""
-        _check_count(count)
+    def compose_all(
+        self, count: int, brief: Brief, explain: bool, progress: Progress, only: Flags | bool = True
+    ) -> Iterator[Look | Unscored]:
+        """`count` looks around each available item, or `only` some, in order of id. One that fits none gets why."""
+        check_count(count)
         planner, composer = self._planner(brief), self._composer(brief)
-        styled = np.flatnonzero(planner.available)
+        styled = np.flatnonzero(planner.available & only)
         if not len(styled):
             raise NoLookError("No item can be styled: none is in stock, wearable and within the conditions.")
         spread, found = Spread(composer.designs, styled, count), dict[int, list[list[int]] | str]()
@@ -190,7 +168,7 @@ class Stylist:
             if not 0 <= brief.budget < math.inf:
                 raise InputError(f"A budget is an amount of 0 or more, not {brief.budget}.", "budget")
             conditions.append(Condition(~np.isnan(self.catalogue.prices), "has no price to hold to a budget"))
-        words = [word.strip() for entry in brief.slots for word in entry.split(",") if word.strip()]
+        words = brief.slot_names
         if unknown := [word for word in words if recognise(word) is None]:
             raise InputError(
                 f"{unknown[0]!r} is not a slot. Name categories or types, as in top,bottom,boots.", "slots"
@@ -210,10 +188,6 @@ class Stylist:
             looks, positions = judged_looks(db, *rulings), self.catalogue.positions
         return [[positions[id] for id in look] for look in looks if all(id in positions for id in look)]
 
-    def _presented(self, outfits: list[list[int]], planner: Planner, brief: Brief) -> list[Look]:
-        looks = self._looks(self.judge, outfits, planner, brief.budget)
-        return sorted(map(self._marked, looks), key=lambda look: -look.score)
-
     def _marked(self, look: Look) -> Look:
         return replace(
             look, partial=not is_whole({str(self.catalogue.categories[self.position(id)]) for id in look.items})
@@ -229,30 +203,18 @@ class Stylist:
         own = sorted({row for rows in outfits for row in rows if row < len(self.catalogue)})
         found = dict(zip(own, self._tuned.findings(np.array(own, np.intp)), strict=True))
         folder, catalogue = self._shelf.folder, self.catalogue
+        swaps = list(weaknesses(looks, outfits, judge.scorer, partial(self._alternatives, judge, planner, budget)))
+        own = sorted({*own, *(swap.replacement for swap in swaps if swap.replacement is not None)})
         labels = {row: item.label for row, item in zip(own, items_at(folder, catalogue, own), strict=True)}
 
         def name(row: int) -> tuple[str, str]:
-            if row >= len(catalogue):
-                return judge.ids[row], f"photo {Path(judge.ids[row]).name}"
-            return judge.ids[row], labels.get(row) or items_at(folder, catalogue, [row])[0].label
+            return judge.ids[row], labels.get(row) or f"photo {Path(judge.ids[row]).name}"
 
-        def backers(ids: list[int]) -> list[Outfit]:
-            """A shop's own outfits are not the public's to see."""
-            with folder.reading() as db:
-                return outfits_by_id(db, ids if catalogue.public is None else [])
-
-        return [
-            explained(
-                look,
-                rows,
-                judge.scorer,
-                partial(self._alternatives, judge, planner, budget, rows),
-                name,
-                backers,
-                found,
-            )
-            for look, rows in zip(looks, outfits, strict=True)
-        ]
+        # A shop's own outfits are not the public's to see.
+        backers = [judge.scorer.backing(rows) if catalogue.public is None else [] for rows in outfits]
+        with folder.reading() as db:
+            backing = [outfits_by_id(db, ids) for ids in backers]
+        return [explained(*own, name, found) for own in zip(looks, outfits, swaps, backing, strict=True)]
 
     def _alternatives(
         self, judge: Judge, planner: Planner, budget: float | None, look: list[int], piece: int
@@ -264,13 +226,14 @@ class Stylist:
             kind = planner.slot_of(piece)
             asked = [*(planner.slots or ()), *(wish.slot for wish in planner.wishes)]
             slot = kind if kind.category in BY_TYPE or kind in asked else slot
-        pool = np.empty(0, np.intp)
+        pool: Integers = np.empty(0, np.intp)
         with suppress(NoLookError):
-            pool = np.setdiff1d(planner.pool(slot, planner.wearers(own)[0]), look)
+            pool = planner.pool(slot, planner.wearers(own)[0])
+            pool = pool[(pool[:, None] != look).all(axis=1)]
         prices = self.catalogue.prices
         return pool if budget is None else pool[prices[pool] <= budget + 1e-6 - prices[look].sum() + prices[piece]]
 
 
-def _check_count(count: int) -> None:
+def check_count(count: int) -> None:
     if not 1 <= count <= MAX_LOOKS:
         raise InputError(f"Ask for 1 to {MAX_LOOKS} looks, not {count}.", "count")

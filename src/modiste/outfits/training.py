@@ -6,7 +6,8 @@ are worn: neither popularity nor the date of a photo can win. Texture is also he
 and made unpredictable from colour and shape.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modiste.arrays import Floats, Integers
+from modiste.encoders.runtimes import best_device
 from modiste.outfits.history import History
 from modiste.outfits.matching_map import CODE_LENGTH, MatchingMap, PartEncoder
 from modiste.partition.attributes import CATEGORIES
 from modiste.partition.erasure import Recoloured, colour_eraser
 from modiste.partition.independence import Predictors, normalised
-from modiste.partition.layers import Dropout, seeded
+from modiste.partition.layers import Dropout, mixed_precision, seeded
 from modiste.progress import Progress
 
 
@@ -39,6 +41,10 @@ SIZES = {
 }
 EPOCHS = 24
 LEAST_STEPS = 60
+ENOUGH = 240_000
+"""Outfits seen, over all epochs. A longer history gets fewer epochs, down to one."""
+WORTH_A_GPU = 20_000
+"""Outfits. Steps are small, so a card takes a while to repay its start."""
 BATCH = 128
 """Outfits."""
 SAMPLE = 96
@@ -67,7 +73,6 @@ class AttributeNet(nn.Module):
         spread = ((inputs - self._mean) @ mixing).std(axis=0)
         # A feature that hardly varies among worn items must not blow up on a new one.
         self._whitening = mixing / np.maximum(spread if per_feature else spread.mean(), 0.1 * np.median(spread) + 1e-3)
-        self.inputs = self.standardised(inputs)
         self.hidden, self.output = nn.Linear(inputs.shape[1], size.hidden), nn.Linear(size.hidden, size.code)
         self.drop_inputs, self.drop_hidden = Dropout(size.input_dropout), Dropout(size.hidden_dropout)
         self.category_bias = nn.Parameter(torch.zeros(len(CATEGORIES), size.hidden))
@@ -79,23 +84,26 @@ class AttributeNet(nn.Module):
         )
 
     def standardised(self, inputs: Floats) -> Tensor:
-        return torch.from_numpy((inputs - self._mean) @ self._whitening).float()
+        return torch.as_tensor((inputs - self._mean) @ self._whitening, dtype=torch.float32)
 
     def forward(self, inputs: Tensor, categories: Tensor) -> Tensor:
-        hidden = (self.hidden(self.drop_inputs(inputs)) + self.category_bias.index_select(0, categories)).relu()
-        return CODE_LENGTH * functional.normalize(self.output(self.drop_hidden(hidden)))
+        with mixed_precision(inputs.device.type):
+            hidden = (self.hidden(self.drop_inputs(inputs)) + self.category_bias.index_select(0, categories)).relu()
+            codes = self.output(self.drop_hidden(hidden))
+        return CODE_LENGTH * functional.normalize(codes.float())
 
     def metric(self) -> Tensor:
         return self.common_metric + (self.pair_metric + self.pair_metric.transpose(0, 1)) / 2
 
     def match(self, asked: Tensor, offered: Tensor) -> Tensor:
-        """As `MatchingMap.match_all`, for codes `asked` that already carry their metric."""
+        """As `MatchingMap.offer`, for codes `asked` that already carry their metric."""
         first, second = (codes.unflatten(1, (len(self.knees), -1)).transpose(0, 1) for codes in (asked, offered))
         bent = torch.baddbmm(-self.knees[:, None, None], first, second.mT).relu_()
         return asked @ offered.T + torch.tensordot(SLOPE_PACE * self.slopes, bent, 1)
 
     @torch.no_grad()
     def export(self) -> tuple[PartEncoder, MatchingMap]:
+        self.cpu()
         hidden = self._whitening @ self.hidden.weight.numpy().T
         bias = (self.hidden.bias + self.category_bias).numpy() - self._mean @ hidden
         arrays = hidden, bias, self.output.weight.numpy().T, self.output.bias.numpy()
@@ -106,19 +114,33 @@ class AttributeNet(nn.Module):
         return encoder, MatchingMap(metric, knees, slopes, np.zeros(metric.shape[:2], np.float32))
 
 
+class Sample(NamedTuple):
+    """Some of the worn items, or all if they are few: what is measured once is measured on these."""
+
+    rows: Integers
+    inputs: Mapping[str, Floats]
+    recoloured: Recoloured
+
+
+Inputs = Callable[[Tensor], Sequence[Tensor]]
+"""From worn items to each net's standardised inputs."""
+
+
 class Looks:
     """A batch of looks, flattened to their pieces and sorted by category, with each attribute's codes."""
 
-    def __init__(self, nets: Sequence[AttributeNet], categories: Tensor, looks: Sequence[Integers]) -> None:
-        worn, owners = (
-            torch.from_numpy(np.concatenate(looks)),
-            torch.repeat_interleave(torch.tensor([len(look) for look in looks])),
-        )
+    def __init__(
+        self, nets: Sequence[AttributeNet], inputs: Inputs, categories: Tensor, looks: Sequence[Integers]
+    ) -> None:
+        worn = torch.as_tensor(np.concatenate(looks))
+        owners = torch.as_tensor(np.repeat(np.arange(len(looks)), [len(look) for look in looks]))
         self.kinds, order = categories[worn].sort(stable=True)
         self._nets, self.worn, self._owners = nets, worn[order], owners[order]
         self._together = (self._owners[:, None] == self._owners).fill_diagonal_(False)
         items, place = self.worn.unique(return_inverse=True)
-        self.codes = [net(net.inputs[items], categories[items]).index_select(0, place) for net in nets]
+        self.codes = [
+            net(own, categories[items]).index_select(0, place) for net, own in zip(nets, inputs(items), strict=True)
+        ]
 
     def picking_loss(self, weights: Tensor) -> Tensor:
         loss = torch.zeros(())
@@ -159,53 +181,64 @@ class Looks:
 
 
 def train(
-    inputs: Mapping[str, Floats],
+    sample: Sample,
+    read: Callable[[Integers], Mapping[str, Floats]],
     history: History,
-    recoloured: Recoloured,
     seed: int,
     progress: Progress,
     independent: bool,
 ) -> dict[str, tuple[PartEncoder, MatchingMap]]:
-    """Each attribute's encoder and map. `inputs` have a row for each of `history.keys`."""
+    """Each attribute's encoder and map. Unless the sample is every worn item, each batch is `read` in its turn."""
     random, outfits, rejected = np.random.default_rng(seed), history.outfits, history.rejected
-    batches = -(-len(outfits) // BATCH)
-    epochs = max(EPOCHS, -(-LEAST_STEPS // batches))
-    categories, weights = torch.from_numpy(history.categories), torch.from_numpy(history.weights).float()
-    with seeded(seed):
+    batches, (_, given, recoloured) = -(-len(outfits) // BATCH), sample
+    epochs = max(min(EPOCHS, -(-ENOUGH // len(outfits))), -(-LEAST_STEPS // batches))
+    device = best_device() if len(outfits) >= WORTH_A_GPU else "cpu"
+    with seeded(seed), torch.device(device) if device != "cpu" else nullcontext():
+        categories, weights = torch.as_tensor(history.categories), torch.as_tensor(history.weights, dtype=torch.float32)
         colour, shape, texture = nets = (
-            AttributeNet(inputs["colour"], SIZES["colour"]),
-            AttributeNet(inputs["shape"], SIZES["shape"], per_feature=False),
-            AttributeNet(inputs["texture"], SIZES["texture"], colour_eraser(inputs["texture"], recoloured)),
+            AttributeNet(given["colour"], SIZES["colour"]),
+            AttributeNet(given["shape"], SIZES["shape"], per_feature=False),
+            AttributeNet(given["texture"], SIZES["texture"], colour_eraser(given["texture"], recoloured)),
         )
-        copies, originals = texture.standardised(recoloured.vectors), torch.from_numpy(recoloured.rows)
+
+        def standardised(raw: Mapping[str, Floats]) -> list[Tensor]:
+            return [net.standardised(raw[name]) for name, net in zip(SIZES, nets, strict=True)]
+
+        held = standardised(given) if len(sample.rows) == len(history.keys) else None
+
+        def inputs(items: Tensor) -> list[Tensor]:
+            return [own[items] for own in held] if held else standardised(read(items.cpu().numpy()))
+
+        copies, originals = map(texture.standardised, (recoloured.vectors, given["texture"][recoloured.rows]))
+        kinds = categories[torch.as_tensor(sample.rows[recoloured.rows])]
         predictors = Predictors([size.code for size in SIZES.values()])
         adversary = torch.optim.Adam(predictors.parameters(), 2e-3, fused=True)
         optimiser = torch.optim.AdamW(nn.ModuleList(nets).parameters(), weight_decay=0.15, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=epochs * batches, pct_start=0.15)
         for epoch in range(epochs):
             by_season = np.array_split(np.argsort(history.seasons + random.random(len(outfits))), batches)
-            for batch in (by_season[number] for number in random.permutation(batches)):
-                looks = Looks(nets, categories, [outfits[row] for row in batch])
-                loss = looks.picking_loss(weights[batch])
+            for step, batch in enumerate((by_season[number] for number in random.permutation(batches)), 1):
+                looks = Looks(nets, inputs, categories, [outfits[row] for row in batch])
+                loss = looks.picking_loss(weights[torch.as_tensor(batch)])
                 some = torch.randint(len(copies), (SAMPLE,))
-                loss = loss + STEADY * _drift(texture, copies[some], originals[some], categories)
+                loss = loss + STEADY * _drift(texture, copies[some], originals[some], kinds[some])
                 if independent:
                     loss = loss + INDEPENDENT * predictors.contest(_contested(looks), adversary)
                 if rejected:
                     refused = [rejected[row] for row in random.permutation(len(rejected))[:SAMPLE]]
-                    among = Looks(nets, categories, [*(outfits[row] for row in batch[:SAMPLE]), *refused])
+                    among = Looks(nets, inputs, categories, [*(outfits[row] for row in batch[:SAMPLE]), *refused])
                     loss = loss + min(1, 2 * len(rejected) / len(outfits)) * among.rejection_loss(len(refused))
                 optimiser.zero_grad()
                 loss.backward()
                 optimiser.step()
                 schedule.step()
-            progress("Learning", epoch + 1, epochs)
+                progress("Learning", epoch * batches + step, epochs * batches)
     return {"colour": colour.export(), "shape": shape.export(), "texture": texture.export()}
 
 
 def _drift(net: AttributeNet, copies: Tensor, originals: Tensor, categories: Tensor) -> Tensor:
     """How far recoloured copies' codes lie from their originals', with dropout off."""
-    before, after = net.eval()(torch.cat([net.inputs[originals], copies]), categories[originals].repeat(2)).chunk(2)
+    before, after = net.eval()(torch.cat([originals, copies]), categories.repeat(2)).chunk(2)
     net.train()
     return (before - after).square().sum(dim=1).mean() / CODE_LENGTH**2
 

@@ -22,6 +22,7 @@ from modiste.search.likeness import outline_likeness
 from modiste.search.palettes import hex_gaps
 from modiste.search.tuned import Tuned
 from modiste.store.catalogue import Catalogue
+from modiste.store.growing_array import gather
 
 NEAR_HEX, FAR_HEX = 5.0, 16.0
 """Items within the first of the nearest match a hex colour; none beyond the second does."""
@@ -53,6 +54,11 @@ class Wish:
                 f"{head.strip()!r} in {text!r} is not a slot. Name a category or a type, as in 'shoes: red'."
             )
         return cls(words.strip(), slot)
+
+    @property
+    def model(self) -> str | None:
+        """The id of the item whose shape is wished for."""
+        return shape[1].strip() if self.slot and (shape := _SHAPE.fullmatch(self.words)) else None
 
 
 class Granter:
@@ -122,8 +128,8 @@ class Granter:
     def _meeting(self, pool: Integers, wish: Wish) -> tuple[Integers, bool]:
         """And False if they are only the nearest things."""
         assert wish.slot is not None
-        if shape := _SHAPE.fullmatch(wish.words):
-            return self._shaped_like(pool, self._find(shape[1].strip())), True
+        if wish.model:
+            return self._shaped_like(pool, self._find(wish.model)), True
         query = parse_query(wish.words, self._tuned.vocabulary)
         pool, words = self._free_of(pool, query.unwanted), query.wanted
         for code in query.hexes:
@@ -176,13 +182,13 @@ class Granter:
         return self._queries[text]
 
     def _vectors(self, pool: Integers) -> Floats:
-        return self._catalogue.features.vectors[self._catalogue.photos[pool]]
+        return gather(self._catalogue.features.vectors, self._catalogue.photos[pool])
 
 
 def of_type(catalogue: Catalogue, kind: GarmentType) -> Flags:
     if kind.is_general:
-        return catalogue.categories == kind.category
-    return np.isin(catalogue.types, [word for word in set(catalogue.types) if recognise(word) == kind])
+        return catalogue.having("categories", [kind.category])
+    return catalogue.mapped("types", lambda word: recognise(word) == kind)
 
 
 def _standard(values: Floats) -> Floats:

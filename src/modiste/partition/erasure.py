@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
 
 from modiste.arrays import Floats, Integers
 
@@ -19,6 +18,8 @@ class Recoloured(NamedTuple):
 
 def colour_eraser(vectors: Floats, recoloured: Recoloured) -> Floats:
     """A (width, width) map that shrinks each direction by how much of it is colour."""
+    from scipy.linalg import eigh
+
     shifts = (recoloured.vectors - vectors[recoloured.rows]).astype(float)
     spread = np.cov(np.vstack([vectors, recoloured.vectors]).T)
     spread += (1e-3 * np.trace(spread) / len(spread) + 1e-12) * np.eye(len(spread))

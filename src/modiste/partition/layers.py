@@ -1,8 +1,9 @@
 """Small torch pieces that every trainer uses."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import pairwise
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -25,6 +26,13 @@ def dense(*widths: int) -> nn.Sequential:
     """Fully connected layers, with a rectifier between each two."""
     layers = [layer for a, b in pairwise(widths) for layer in (nn.Linear(a, b), nn.ReLU())]
     return nn.Sequential(*layers[:-1])
+
+
+def mixed_precision(device: str) -> AbstractContextManager[Any]:
+    """bfloat16, on a GPU that computes in it. On a CPU, layers this small gain nothing."""
+    if device == "cuda" and torch.cuda.is_bf16_supported(False):
+        return torch.autocast(device, torch.bfloat16)
+    return nullcontext()
 
 
 @contextmanager

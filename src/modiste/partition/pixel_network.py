@@ -10,7 +10,7 @@ from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_eval
 
 from modiste.partition.independence import Predictors, normalised
-from modiste.partition.layers import Dropout, dense
+from modiste.partition.layers import Dropout, dense, mixed_precision
 from modiste.partition.pixel_encoders import SIDE, UNITS, Layer, PixelEncoder
 
 LABEL_WEIGHT = 2.0
@@ -74,7 +74,7 @@ class PixelNetwork(nn.Module):
         """One turn each for the critic, the predictors and the rest, on (batch, SIDE, SIDE, 4) bytes."""
         pixels, masks = pictures.permute(0, 3, 1, 2).float().div(255).split([3, 1], dim=1)
         pixels = (2 * pixels - 1).contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cuda", torch.bfloat16, enabled=pixels.is_cuda and torch.cuda.is_bf16_supported()):
+        with mixed_precision(pixels.device.type):
             colour, texture = self.colour(pixels), self.texture(pixels)
             shape, log_variance = self.shape(pixels).float().chunk(2, dim=1)
             log_variance = (log_variance - 3).clamp(-10, 3)
@@ -105,7 +105,8 @@ class PixelNetwork(nn.Module):
         optimisers["embedding"].zero_grad()
         (losses["picture"] + LABEL_WEIGHT * labels + independence * losses["dependence"]).backward()
         optimisers["embedding"].step()
-        return {name: loss.item() for name, loss in (losses | {"critic": critic}).items()}
+        losses["critic"] = critic
+        return dict(zip(losses, torch.stack(list(losses.values())).tolist(), strict=True))  # One wait for the card.
 
 
 def _upsampler(units: int, filters: Sequence[int], normalise: bool) -> nn.Sequential:

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from modiste.arrays import Flags, Floats, Integers, Pixels
-from modiste.encoders.encoder import Encoder, cores
+from modiste.encoders.encoder import Encoder
 from modiste.partition.erasure import Recoloured
 from modiste.partition.shots import Shots
 from modiste.progress import Progress
@@ -55,7 +55,7 @@ def recolour(shots: Shots, keys: Integers, encoder: Encoder, cache: Path, progre
 
     if missing := [place for place in chosen.tolist() if copies[place] not in known]:
         encoder.prepare(len(missing))
-        with ThreadPoolExecutor(cores()) as pool:
+        with ThreadPoolExecutor(encoder.threads) as pool:
             for done, (place, vector) in enumerate(zip(missing, pool.map(encode, missing), strict=True), 1):
                 known[int(copies[place])] = vector
                 progress("Recolouring photos", done, len(missing))

@@ -45,4 +45,4 @@ class Shots:
 
 def shot_keys(catalogue: Catalogue) -> Integers:
     """One number per item for its photo and category, which are all that a method knows of it."""
-    return catalogue.photos * len(CATEGORIES) + category_codes(catalogue.categories)
+    return catalogue.photos * len(CATEGORIES) + catalogue.mapped("categories", CATEGORIES.index, np.int64)

@@ -17,7 +17,7 @@ from modiste.records import Duplicate
 from modiste.search.palettes import palette_likeness
 from modiste.store.catalogue import Catalogue
 from modiste.store.folder import Folder
-from modiste.store.growing_array import caught_up
+from modiste.store.growing_array import caught_up, gather
 from modiste.store.photos import read_picture
 
 SKETCH = 16
@@ -33,15 +33,17 @@ NEAREST = 3
 
 def find_duplicates(folder: Folder, catalogue: Catalogue) -> list[Duplicate]:
     """The likeliest first. A colourway that has borrowed another's photo is no duplicate of it."""
-    if "duplicates" not in catalogue.worked_out:
+
+    def find() -> list[Duplicate]:
         with folder.reading() as db:
             borrowers = db.execute("SELECT id FROM items WHERE json_extract(imported, '$.borrowed_photo')").fetchall()
         borrowed = [catalogue.positions[id] for (id,) in borrowers if id in catalogue.positions]
         own = np.delete(np.arange(len(catalogue)), borrowed)
-        catalogue.worked_out["duplicates"] = _among(folder, catalogue, own) if len(own) else []
+        return _among(folder, catalogue, own) if len(own) else []
+
     with folder.reading() as db:
         settled = set(map(tuple, db.execute("SELECT * FROM kept_apart")))
-    return [pair for pair in catalogue.worked_out["duplicates"] if pair.items not in settled]
+    return [pair for pair in catalogue.kept("duplicates", None, find) if pair.items not in settled]
 
 
 def keep_apart(folder: Folder, first: str, second: str) -> None:
@@ -55,7 +57,7 @@ def _among(folder: Folder, catalogue: Catalogue, items: Integers) -> list[Duplic
     found = {(ids[owner], ids[item]): 1.0 for owner, item in zip(owners[places], items, strict=True) if owner != item}
     for points, least in ((_sketches(folder, len(vectors)), SAME_SKETCH), (vectors, SAME_VECTOR)):
         for group in _groups(points, rows):
-            own = _directions(points[rows[group]])
+            own = _directions(gather(points, rows[group]))
             cosines = np.triu(own @ own.T, 1)
             for a in np.flatnonzero(cosines.max(axis=1) >= least):
                 near = np.flatnonzero(cosines[a] >= least)
@@ -89,9 +91,11 @@ def _groups(points: NDArray[Any], rows: Integers) -> Iterator[Integers]:
         yield np.arange(len(rows))
         return
     depth = int(np.ceil(np.log2(len(rows) / GROUP)))
-    starts, ends = (_directions(points[some]) for some in np.random.default_rng(0).choice(rows, (2, ROUNDS * depth)))
+    starts, ends = (
+        _directions(gather(points, some)) for some in np.random.default_rng(0).choice(rows, (2, ROUNDS * depth))
+    )
     # Between two photos, and so along what varies here.
-    heights = np.concatenate([_directions(points[some]) @ (ends - starts).T for some in chunks(rows, 8192)])
+    heights = np.concatenate([_directions(gather(points, some)) @ (ends - starts).T for some in chunks(rows, 8192)])
     for start in range(0, ROUNDS * depth, depth):
         groups = [np.arange(len(rows))]
         for level in range(start, start + depth):

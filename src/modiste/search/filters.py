@@ -27,18 +27,24 @@ MAX_CHOICES = 1000
 
 def chosen(folder: Folder, catalogue: Catalogue, categories: Collection[str], where: Sequence[str]) -> Integers:
     """The positions of the items that are in any of the categories and pass every filter."""
-    met = np.ones(len(catalogue), np.bool_)
-    if categories:
+
+    def work_out() -> Integers:
         with about("category"):
-            met = np.isin(catalogue.categories, list(map(parse_category, categories)))
-    for text in where:
-        met = met & passing(folder, catalogue, text)
-    return np.flatnonzero(met)
+            wanted = list(map(parse_category, categories))
+        met = catalogue.having("categories", wanted) if wanted else np.ones(len(catalogue), np.bool_)
+        return np.flatnonzero(np.logical_and.reduce([met, *(passing(folder, catalogue, text) for text in where)]))
+
+    return catalogue.kept("chosen", (tuple(categories), tuple(where)), work_out, 16)
 
 
 @about("where")
 def passing(folder: Folder, catalogue: Catalogue, text: str) -> Flags:
     """`COLUMN=A|B`, `!=`, `~` for "contains", or `<`, `<=`, `>`, `>=`. Case does not matter."""
+    met = catalogue.whole.kept("passing", text, lambda: _passing(folder, catalogue.whole, text))
+    return met if catalogue.within is None else met[catalogue.within]
+
+
+def _passing(folder: Folder, catalogue: Catalogue, text: str) -> Flags:
     if (match := _FILTER.fullmatch(text)) is None:
         raise InputError(f"{text!r} is not a filter. Write it like season=2024, brand!=acme, title~linen or price<80.")
     name, sign, wanted = match[1].strip(), match[2], match[3].strip()
@@ -58,7 +64,7 @@ def passing(folder: Folder, catalogue: Catalogue, text: str) -> Flags:
             met = [choices.isdisjoint(_spellings(cell.casefold())) == (sign == "!=") for cell in column.cells]
     except InputError as error:
         raise InputError(f"Cannot apply {text!r}: {error}.") from None
-    return np.array(met, np.bool_)[column.places]
+    return np.array(met, np.bool_).take(column.places)
 
 
 def _measured(catalogue: Catalogue, field: str, sign: str, choices: Collection[str]) -> Flags:

@@ -1,6 +1,6 @@
 """The words that a photo bears out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +26,17 @@ class Finding(NamedTuple):
     chance: float
 
 
-def findings(lens: Lens, category: Category = Category.FABRIC) -> Iterator[list[Finding]]:
-    """For each photo, the likeliest first. There is always a colour, and never two words that conflict."""
+def findings(lens: Lens, categories: Sequence[Category] = (Category.FABRIC,)) -> Iterator[list[Finding]]:
+    """For each photo, the likeliest first. There is always a colour, and never two words that conflict.
+
+    There is one of `categories` for each photo, or one for all.
+    """
     vocabulary = lens.probes.vocabulary
-    terms = [term for term in vocabulary.terms if term.says and _suits(term, category)]
+    terms = [term for term in vocabulary.terms if term.says]
     names = [term.lemma for term in terms]
     chances = chance(lens.odds(names)) * lens.evidence.credible(names)
+    suited = {category: [_suits(term, category) for term in terms] for category in set(categories)}
+    chances *= np.array([suited[category] for category in categories])
     is_colour = np.array([bool(term.shades) for term in terms])
     shares = lens.evidence.parted([term.lemma for term in terms if term.shades], chances[:, is_colour])
     # The colour that covers most is always named, and no other that the palette has given to a likelier name.

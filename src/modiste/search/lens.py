@@ -38,7 +38,7 @@ class Lens:
     def on(self, rows: Integers) -> "Lens":
         """The same lens on some of the photos."""
         wording = self.wording and replace(self.wording, sizes=self.sizes[rows])
-        return Lens(self.probes, self.photos.take(rows), wording)
+        return Lens(self.probes, self.photos.take(rows, outlines=False), wording)
 
     @cached_property
     def untuned(self) -> "Lens":
@@ -140,7 +140,7 @@ class Lens:
         assert wording is not None
         sizes = [wording.sizes[: len(self.photos.vectors)]]
         for rows in chunks(np.arange(len(sizes[0]), len(self.photos.vectors)), 4096):
-            part = Lens(self.probes, self.photos.take(rows), wording)
+            part = Lens(self.probes, self.photos.take(rows, outlines=False), wording)
             length = np.linalg.norm((part.photos.vectors - wording.photo_mean) @ wording.to_text, axis=1)
             sizes.append(
                 np.c_[length + 1e-9, chance(part.learned_odds(list(wording.columns), wording.by_one)).sum(axis=1)]

@@ -1,33 +1,28 @@
-"""Sorting and counting a catalogue's items."""
-
-from typing import Any
+"""Sorting a catalogue's items."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from modiste.arrays import Integers
 from modiste.records import Order
 from modiste.store.catalogue import Catalogue
+
+_KEYS = {
+    Order.NEWEST: ("photos", -1),
+    Order.CHEAPEST: ("prices", 1),
+    Order.DEAREST: ("prices", -1),
+    Order.DOUBTFUL: ("confidences", 1),
+}
 
 
 def ordered(catalogue: Catalogue, items: Integers, order: Order) -> Integers:
     """Ties stay in order of id, and unknown prices come last."""
     if order is Order.ID:
         return items
-    if order not in catalogue.worked_out:
-        keys: NDArray[Any] = {
-            Order.NEWEST: -catalogue.photos,
-            Order.CHEAPEST: catalogue.prices,
-            Order.DEAREST: -catalogue.prices,
-            Order.DOUBTFUL: catalogue.confidences,
-        }[order]
+
+    def rank() -> tuple[Integers, Integers]:
+        column, sign = _KEYS[order]
+        keys = sign * catalogue.columns[column][items]
         ranked = np.argsort(keys, kind="stable")
-        catalogue.worked_out[order] = ranked[~np.isnan(keys[ranked])] if order is Order.DOUBTFUL else ranked
-    ranked = catalogue.worked_out[order]
-    return ranked[np.isin(ranked, items, kind="table")]
+        return items, items[ranked[~np.isnan(keys[ranked])] if order is Order.DOUBTFUL else ranked]
 
-
-def tally(names: NDArray[np.str_]) -> dict[str, int]:
-    """The commonest first."""
-    distinct, counts = np.unique(names, return_counts=True)
-    return {str(distinct[n]): int(counts[n]) for n in np.argsort(-counts, kind="stable")}
+    return catalogue.kept("order", (order, id(items)), rank, 8)[1]  # Holding `items` keeps its id its own.

@@ -11,6 +11,7 @@ SAME_COLOUR = 10.0
 """A gap under this is one colour to the eye, in another photo."""
 ACCENT = 12.0
 """What is added to the gap of a colour that covers next to none of an item."""
+AT_ONCE = 8192
 
 
 def hex_gaps(palettes: Floats, code: str) -> Floats:
@@ -27,7 +28,8 @@ def hex_gaps(palettes: Floats, code: str) -> Floats:
 
 def palette_likeness(one: Floats, palettes: Floats) -> Floats:
     """(photos,) from 0 to 1, and 1 for the same colours in the same shares as the (1, 5, 4) `one`."""
-    return _overlap(one, palettes) / np.sqrt(_overlap(one, one) * _overlap(palettes, palettes))
+    parts = (palettes[start : start + AT_ONCE] for start in range(0, max(1, len(palettes)), AT_ONCE))
+    return np.concatenate([_overlap(one, own) / np.sqrt(_overlap(one, one) * _overlap(own, own)) for own in parts])
 
 
 def _overlap(first: Floats, second: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Ranking a library's items for a query: its words, its photo, its negations and the known facts, added up."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,17 @@ class Example(NamedTuple):
     item: int | None
     """Its position, if it is the library's own: it is left out of the results."""
     by: Aspect | None
+    is_cloth: bool | None = None
+    """None if the item, or else the pool, is to say."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a query's scores take from the pool as a whole. A shortlist must use its pool's, not its own."""
+
+    categories: set[str]
+    floors: dict[str, float] = field(default_factory=dict)
+    """For each unwanted thing, the log-odds under which it counts as absent."""
 
 
 class Read(NamedTuple):
@@ -70,9 +82,9 @@ class Scored(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, tuned: Tuned, use_facts: bool = True) -> None:
+    def __init__(self, tuned: Tuned, use_facts: bool = True, setting: Setting | None = None) -> None:
         """Without facts it goes by the photos alone."""
-        self._tuned, self.catalogue = tuned, tuned.catalogue
+        self._tuned, self.catalogue, self._setting = tuned, tuned.catalogue, setting
         self.facts = Facts(tuned) if use_facts else None
 
     def by_words(self, texts: Sequence[str], pool: Integers, top: int) -> list[Ranking]:
@@ -89,7 +101,27 @@ class Searcher:
         if not text:
             alike = self._likeness(example, example.by or Aspect.BOTH, pool)
             best = pool[best_first(alike[pool], top)]
-            return Ranking("", tuple(map(Match, self.catalogue.ids[best], alike[best].astype(float).round(5).tolist())))
+            return Ranking(
+                "", tuple(map(Match, self.catalogue.ids_at(best), alike[best].astype(float).round(5).tolist()))
+            )
+        return self._ranked(self._with_words(example, text, pool), pool, top)
+
+    def photo_scores(self, example: Example, text: str | None, pool: Integers) -> Floats:
+        """(items,) as `by_photo` ranks them."""
+        return (
+            self._with_words(example, text, pool).scores
+            if text
+            else self._likeness(example, example.by or Aspect.BOTH, pool)
+        )
+
+    def is_cloth(self, example: Example, pool: Integers) -> bool:
+        if example.is_cloth is not None:
+            return example.is_cloth
+        return Category.FABRIC in self.catalogue.tally(
+            "categories", pool if example.item is None else np.array([example.item])
+        )
+
+    def _with_words(self, example: Example, text: str, pool: Integers) -> Scored:
         scored = next(self.scored([text], pool))
         query, lens = scored.query, scored.lens.untuned
         names, others = named_terms(query.wanted, self._tuned.vocabulary)
@@ -103,20 +135,22 @@ class Searcher:
         in_terms = bool(names) and not others
         met = log_chance(lens.odds(kept)).sum(axis=1) + MUST_MEET * in_terms * log_chance(lens.odds(names)).sum(axis=1)
         scores = PHOTO * self._likeness(example, by, pool) + self.catalogue.by_item(met)
-        return self._ranked(scored._replace(by_photos=scores + (not in_terms) * scored.by_photos), pool, top)
+        return scored._replace(by_photos=scores + (not in_terms) * scored.by_photos)
 
     def scored(self, texts: Sequence[str], pool: Integers) -> Iterator[Scored]:
         queries = [parse_query(text, self._tuned.vocabulary) for text in texts]
         step = max(1, min(256, PAIRS_AT_ONCE // max(len(self._tuned.photos.vectors), 1)))
-        present = set(np.unique(self.catalogue.categories[pool]).tolist())
+        setting = self._setting or Setting(set(self.catalogue.tally("categories", pool)))
         for start in range(0, len(texts), step):
             batch = queries[start : start + step]
-            asked = [(self._lens_for(query, present), query.wanted) for query in batch]
+            asked = [(self._lens_for(query, setting.categories), query.wanted) for query in batch]
             read = _read(asked)
             for text, query, key in zip(texts[start : start + step], batch, asked, strict=True):
-                yield self._combined(text, query, key[0], read.get(key), pool)
+                yield self._combined(text, query, key[0], read.get(key), pool, setting)
 
-    def _combined(self, text: str, query: Query, lens: Lens, read: Read | None, pool: Integers) -> Scored:
+    def _combined(
+        self, text: str, query: Query, lens: Lens, read: Read | None, pool: Integers, setting: Setting
+    ) -> Scored:
         catalogue = self.catalogue
         known = self.facts.of(text, query) if self.facts else Known.nothing(len(catalogue))
         scores, unmet = known.scores, known.ruled_out
@@ -125,7 +159,9 @@ class Searcher:
             scores, unmet = scores - PER_GAP * gaps, unmet | (gaps > SAME_COLOUR)
         for phrase in query.unwanted:
             odds = catalogue.by_item(lens.odds_of(phrase))
-            floor = min(np.quantile(odds[pool], ABSENT), 0)
+            floor = setting.floors.setdefault(
+                f"{lens.wording is None} {phrase}", min(np.quantile(odds[pool], ABSENT), 0)
+            )
             scores, unmet = scores - AGAINST * np.logaddexp(0, odds - floor), unmet | (odds > 0)
         by_photos = catalogue.by_item(read.scores) if read else 0 * scores
         return Scored(text, query, lens, read and read.vector, by_photos, scores, unmet & ~known.named, known.answered)
@@ -137,7 +173,7 @@ class Searcher:
             weak = weak | ~(scored.answered[best] | self._shown(scored, best))
         weak = weak | weak[:LEADERS].all()
         matches = map(
-            Match, self.catalogue.ids[best], scored.scores[best].astype(float).round(3).tolist(), weak.tolist()
+            Match, self.catalogue.ids_at(best), scored.scores[best].astype(float).round(3).tolist(), weak.tolist()
         )
         return Ranking(scored.text, tuple(matches), scored.query.unwanted, weak=bool(weak.all()))
 
@@ -162,12 +198,11 @@ class Searcher:
             return self.catalogue.by_item(palette_likeness(example.photo.palettes, tuned.photos.palettes))
         if by is Aspect.SHAPE:
             alike = np.zeros(len(self.catalogue))
-            alike[pool] = outline_likeness(
-                example.photo.silhouettes[0], tuned.photos.silhouettes, self.catalogue.photos[pool]
-            )
+            pool = np.arange(len(alike)) if self._setting else pool  # The index fits its line to a whole sample.
+            alike[pool] = outline_likeness(example.photo.silhouettes[0], tuned.outlines(), self.catalogue.photos[pool])
             return alike
-        is_cloth = Category.FABRIC in self.catalogue.categories[pool if example.item is None else [example.item]]
-        metric = colour_blind(tuned.encoder) if by is Aspect.PATTERN else tuned.steady if is_cloth else None
+        steady = tuned.steady if tuned.steady and self.is_cloth(example, pool) else None
+        metric = colour_blind(tuned.encoder) if by is Aspect.PATTERN else steady
         return self.catalogue.by_item(cosines(example.photo.vectors, tuned.photos.vectors, metric)[0])
 
 

@@ -1,35 +1,40 @@
 """A library as it is searched: with its own vocabulary, and with the tuning that is in force."""
 
 import io
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from modiste.arrays import Floats, Integers
+from modiste.arrays import Floats, Integers, Pixels
 from modiste.encoders.encoder import Encoder, cores
 from modiste.errors import LibraryError
 from modiste.language.vocabulary import Vocabulary, read_vocabulary, shipped
 from modiste.progress import Progress, silent
 from modiste.records import Category
+from modiste.search import index as indexing
 from modiste.search.adapters import Metric, Wording
 from modiste.search.evidence import Probes
 from modiste.search.findings import Finding, findings
+from modiste.search.index import Index, index_path, open_index
 from modiste.search.lens import Lens
 from modiste.store.bundles import DamagedBundleError, load_bundle
 from modiste.store.catalogue import Catalogue
 from modiste.store.folder import Folder
-from modiste.store.growing_array import caught_up, held_rows
-from modiste.store.photos import Analysis, Features, read_picture
+from modiste.store.growing_array import caught_up, gather, held_rows
+from modiste.store.photos import Analysis, Features, array_path, read_picture
 from modiste.store.tunings import Tuning, part_path
 
 T = TypeVar("T")
 VOCABULARY_FILE = "vocabulary.toml"
+_LOADED = ("vocabulary", "encoder", "probes", "wording", "steady")
+"""What does not depend on the catalogue."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +84,79 @@ class Tuned:
 
     def following(self, catalogue: Catalogue) -> "Tuned":
         """On a later catalogue with the same model, keeping all that has been loaded and still holds."""
-        later, kept = replace(self, catalogue=catalogue), ["vocabulary", "encoder", "probes", "wording", "steady"]
+        later, kept = replace(self, catalogue=catalogue), [*_LOADED, "_indexed", "_index_path"]
         if len(catalogue.features.vectors) == len(self.catalogue.features.vectors):
             kept += ["photos", "lens"]
         vars(later).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return later
+
+    def narrowed(self, items: Integers) -> "Tuned":
+        """On some items alone, given in rising order, with their photos read and numbered afresh."""
+        part = self.catalogue.take(items)
+        rows, places = np.unique(np.r_[part.photos, part.further[:, 1]], return_inverse=True)
+        return self._on(part, rows, places[: len(part)], np.c_[part.further[:, 0], places[len(part) :]])
+
+    @property
+    def index(self) -> Index | None:
+        return self._opened()[0]
+
+    @property
+    def sample(self) -> "Tuned":
+        """On the index's sample of photos, each as if it were an item."""
+        sample = self._opened()[1]
+        assert sample is not None
+        return sample
+
+    def _opened(self) -> tuple[Index | None, "Tuned | None"]:
+        """The index and its sample, as the file now has them. One that is ahead of this view serves it too."""
+        with self._indexed.lock:
+            state, path = self._indexed, self._index_path
+            if state.stamp != (stamp := path.stat().st_mtime_ns if path.exists() else None):
+                state.stamp, state.index, state.sample = stamp, None, None
+                if (
+                    (index := open_index(path))
+                    and index.sample.max() < len(self.photos.vectors)
+                    and len(self.catalogue)
+                ):
+                    own = np.arange(len(index.sample))
+                    stand_ins = self.catalogue.take(np.zeros(len(own), np.intp))
+                    state.index, state.sample = (
+                        index,
+                        self._on(
+                            replace(stand_ins, part_of=None, within=None), index.sample, own, stand_ins.further[:0]
+                        ),
+                    )
+            return state.index, state.sample
+
+    @cached_property
+    def _indexed(self) -> "_Indexed":
+        return _Indexed()
+
+    @cached_property
+    def _index_path(self) -> Path:
+        if self.tuning.towers:
+            return index_path(part_path(self.folder, self.tuning.towers) / "vectors.npy")
+        with self.folder.reading() as db:
+            return index_path(array_path(self.folder, db, "vectors"))
+
+    def _on(self, part: Catalogue, rows: Integers, photos: Integers, further: Integers) -> "Tuned":
+        lens = self.lens.on(rows)
+        narrow = replace(
+            self,
+            catalogue=replace(part, columns={**part.columns, "photos": photos}, further=further, features=lens.photos),
+        )
+        vars(narrow).update(
+            {name: getattr(self, name) for name in _LOADED},
+            photos=lens.photos,
+            lens=lens,
+            outlines=lambda: gather(self.photos.silhouettes, rows),
+        )
+        return narrow
+
+    @cached_property
+    def outlines(self) -> Callable[[], Pixels]:
+        """Gives the photos' silhouettes, which a narrowed view reads only if they are wanted."""
+        return lambda: self.photos.silhouettes
 
     def adapter(self, name: str, kind: type[T]) -> T | None:
         if self.tuning.adapter is None:
@@ -97,16 +170,17 @@ class Tuned:
 
     def lens_on(self, items: Integers) -> Lens:
         """On these items' main photos. It is the tuned one if that has learned about things of their kind."""
-        wording, rows = self.lens.wording, self.catalogue.photos[items]
-        return (self.lens if wording and wording.covers(self.catalogue.categories[items]) else self.lens.untuned).on(
-            rows
-        )
+        covered = self.wording and self.wording.covers(self.catalogue.tally("categories", items))
+        return (self.lens if covered else self.lens.untuned).on(self.catalogue.photos[items])
 
     def findings(self, items: Integers) -> list[list[Finding]]:
-        found: dict[int, list[Finding]] = {}
-        for category in np.unique(self.catalogue.categories[items]):
-            own = items[self.catalogue.categories[items] == category]
-            found.update(zip(own.tolist(), findings(self.lens_on(own), Category(category)), strict=True))
+        found, names = dict[int, list[Finding]](), self.catalogue.names["categories"]
+        categories = np.array([Category(names[code]) for code in self.catalogue.columns["categories"][items]], object)
+        covered = np.array([bool(self.wording and self.wording.covers([own])) for own in categories], np.bool_)
+        for group in (group for group in (covered, ~covered) if group.any()):
+            found.update(
+                zip(items[group].tolist(), findings(self.lens_on(items[group]), list(categories[group])), strict=True)
+            )
         return [found[item] for item in items.tolist()]
 
     def features_of(self, found: int | Analysis) -> Features:
@@ -122,6 +196,14 @@ class Tuned:
         if self.tuning.towers:
             self.catch_up(progress)
         Probes(self.encoder, shipped())
+        self.update_index(progress)
+
+    def update_index(self, progress: Progress, afresh: bool = False) -> None:
+        if len(self.catalogue.features.vectors) >= indexing.INDEXED_FROM:
+            with self.folder.job("index"):
+                if afresh:
+                    self._index_path.unlink(missing_ok=True)
+                indexing.update_index(self._index_path, self.photos.vectors, progress)
 
     def catch_up(self, progress: Progress = silent) -> Floats:
         """Every photo's vector under the tuned towers. Those not yet encoded are, and are kept."""
@@ -142,6 +224,14 @@ class Tuned:
 
     def damaged(self, name: str) -> LibraryError:
         return LibraryError(f"{part_path(self.folder, name)} is missing or damaged. Run `modiste tune --undo`.")
+
+
+@dataclass
+class _Indexed:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    stamp: int | None = None
+    index: Index | None = None
+    sample: Tuned | None = None
 
 
 def adapter_path(part: Path, name: str, trial: bool) -> Path:

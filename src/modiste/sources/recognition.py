@@ -13,6 +13,9 @@ from modiste.sources.photo_files import is_photo, is_photo_name
 from modiste.sources.shops import merchant, shopify, woocommerce
 from modiste.sources.tables import Columns, TableFile
 
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".json", ".jsonl", ".xml")
+"""A table may have any name. With one of these, it is not looked at as a photo."""
+
 
 def read_source(path: Path, images: Path | None = None, prefix: str = "", columns: Columns | None = None) -> Source:
     if not path.exists():
@@ -22,7 +25,7 @@ def read_source(path: Path, images: Path | None = None, prefix: str = "", column
     is_bundle = path.is_dir() or (is_archive(path) and "[Content_Types].xml" not in open_archive(path).namelist())
     if files := polyvore.item_files(path) if path.is_dir() else [path] * polyvore.is_polyvore(path):
         source = polyvore.read_items(files, images)
-    elif is_bundle or is_photo_name(path) or is_photo(path):
+    elif is_bundle or is_photo_name(path) or (path.suffix.lower() not in TABLES and is_photo(path)):
         if images or columns:
             raise InputError("--images and --column are for a table. Leave them out to add a photo or a folder.")
         source = _read_bundle(path) if is_bundle else read_photo(path)

@@ -1,5 +1,7 @@
 """Dataclasses of arrays, kept as safetensors files."""
 
+import json
+import os
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -14,6 +16,9 @@ from modiste.files import write_atomically
 
 T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
+MAPPED_FROM = 4 * 2**20
+MOST_HEADER_BYTES = 2**24
+_TYPES = {f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)} | {"BOOL": "?"}
 
 
 class DamagedBundleError(Exception):
@@ -30,9 +35,25 @@ def save_bundle(path: Path, bundle: Any) -> None:
 
 def load_bundle(path: Path, kind: type[T]) -> T:
     try:
-        return _restore(kind, safetensors.numpy.load_file(path))
-    except (safetensors.SafetensorError, OSError, KeyError, ValueError, TypeError) as error:
+        return _restore(kind, _mapped(path) if _is_worth_mapping(path) else safetensors.numpy.load_file(path))
+    except (safetensors.SafetensorError, OSError, KeyError, ValueError, TypeError, AttributeError) as error:
         raise DamagedBundleError(path) from error
+
+
+def _is_worth_mapping(path: Path) -> bool:
+    """Windows cannot replace a file that is mapped."""
+    return os.name == "posix" and path.stat().st_size > MAPPED_FROM
+
+
+def _mapped(path: Path) -> Arrays:
+    """Only the rows that are used are ever read. The library's own loader copies everything."""
+    content = np.asarray(np.memmap(path, np.uint8, "r"))
+    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
+    header = json.loads(content[8 : min(start, MOST_HEADER_BYTES)].tobytes())
+    return {
+        name: content[start:][slice(*entry["data_offsets"])].view(_TYPES[entry["dtype"]]).reshape(entry["shape"])
+        for name, entry in header.items()
+    }
 
 
 def _flatten(value: Any, name: str) -> Arrays:

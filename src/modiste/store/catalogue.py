@@ -1,80 +1,112 @@
 """The library's items as columns, for work that looks at all of them."""
 
-import json
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from sqlite3 import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modiste.arrays import Flags, Floats, Integers
+from modiste.arrays import Flags, Floats, Integers, places_in
 from modiste.records import Item
-from modiste.store.folder import Folder, setting
-from modiste.store.items import PRESENT, PUBLISHED, read_items, unknown_item
-from modiste.store.photos import MAIN_SHARE, Features, read_features
+from modiste.store.folder import Folder
+from modiste.store.items import read_items, unknown_item
+from modiste.store.photos import Features
 
+T = TypeVar("T")
 Texts = NDArray[np.object_]
-
-_COLUMNS: dict[str, tuple[Any, str]] = {
-    "ids": (object, "id"),
-    "categories": (str, "category"),
-    "types": (object, "type"),
-    "styles": (object, "coalesce(json_extract(fields, '$.style'), json_extract(fields, '$.product'), '')"),
-    "audiences": (str, "coalesce(json_extract(fields, '$.audience'), '')"),
-    "in_stock": (bool, "coalesce(json_extract(fields, '$.in_stock'), 1) AND json_extract(fields, '$.retired') IS NULL"),
-    "published": (bool, "coalesce(json_extract(fields, '$.published'), 1)"),
-    "prices": (float, "json_extract(fields, '$.price')"),
-    "colours": (str, "json_extract(colours, '$[0][1]')"),
-    "second_colours": (
-        str,
-        f"iif(json_extract(colours, '$[1][2]') >= {MAIN_SHARE}, json_extract(colours, '$[1][1]'), '')",
-    ),
-    "confidences": (
-        float,
-        """iif(json_extract(fields, '$.category') IS NULL, json_extract(guesses, '$."' || category || '"[1]'), NULL)""",
-    ),
-    "photos": (np.intp, "photo"),
-}
+KEPT = 64
+"""Things of one kind that are worked out from a view and kept with it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """One moment's view. Items are sorted by id, and an item's position is the same in every column."""
+    """One moment's view. Items are sorted by id, and an item's position is the same in every column.
+
+    The columns are plain numbers, so that a million items can be mapped from a file. Their spelt-out forms, such as
+    `ids` and `types`, are made on first use, in time that grows with the catalogue.
+    """
 
     revision: int
-    ids: Texts
-    categories: NDArray[np.str_]
-    types: Texts
-    styles: Texts
-    """'' where unknown, as for audiences."""
-    audiences: NDArray[np.str_]
-    in_stock: Flags
-    published: Flags
-    prices: Floats
-    """NaN where unknown."""
-    colours: NDArray[np.str_]
-    """The name of each item's first colour."""
-    second_colours: NDArray[np.str_]
-    """'' unless it covers enough for the item to be called by it."""
-    confidences: Floats
-    """NaN unless the category is a guess."""
-    photos: Integers
-    """Each item's main photo, as a row of `features`."""
+    columns: Mapping[str, NDArray[Any]]
+    names: Mapping[str, Sequence[str]]
+    """For each column of words, what its numbers stand for."""
     further: Integers
     """(photos, 2): for each of the other photos, its item's position and its row."""
     features: Features
     public: tuple[str, ...] | None = None
     """In the public's view, which holds published items alone: the sources' columns that it may see."""
-    worked_out: dict[object, Any] = field(default_factory=dict)
-    """What others derive from this view, to be dropped with it."""
+    part_of: "Catalogue | None" = None
+    within: Integers | None = None
+    """Where these items are in the catalogue that this is a `part_of`."""
+    _kept: dict[str, dict[object, Any]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    @property
+    def photos(self) -> Integers:
+        """Each item's main photo, as a row of `features`."""
+        return self.columns["photos"]
+
+    @property
+    def in_stock(self) -> Flags:
+        return self.columns["in_stock"]
+
+    @property
+    def published(self) -> Flags:
+        return self.columns["published"]
+
+    @property
+    def prices(self) -> Floats:
+        """NaN where unknown."""
+        return self.columns["prices"]
 
     @cached_property
-    def positions(self) -> dict[str, int]:
-        return {id: position for position, id in enumerate(self.ids)}
+    def ids(self) -> Texts:
+        return np.array(self.ids_at(slice(None)), object)
+
+    @cached_property
+    def categories(self) -> NDArray[np.str_]:
+        return self.mapped("categories", str, str)
+
+    @cached_property
+    def types(self) -> Texts:
+        return self.mapped("types", str, object)
+
+    @cached_property
+    def audiences(self) -> NDArray[np.str_]:
+        """'' where unknown."""
+        return self.mapped("audiences", str, str)
+
+    @cached_property
+    def positions(self) -> Mapping[str, int]:
+        return _Positions(self.columns["ids"])
+
+    def ids_at(self, positions: Integers | slice) -> list[str]:
+        return [id.decode() for id in self.columns["ids"][positions].tolist()]
+
+    def mapped(self, column: str, convert: Callable[[str], Any], kind: type = bool) -> NDArray[Any]:
+        """A function of each item's word in a column, worked out once for each word."""
+        return np.array([convert(name) for name in self.names[column]], kind).take(self.columns[column])
+
+    def having(self, column: str, words: Collection[str]) -> Flags:
+        return self.mapped(column, words.__contains__)
+
+    def tally(self, column: str, items: Integers | slice = slice(None)) -> dict[str, int]:
+        """How many items have each word, the commonest first."""
+        counts = np.bincount(self.columns[column][items])
+        return dict(
+            sorted(
+                ((self.names[column][n], int(counts[n])) for n in range(len(counts)) if counts[n]),
+                key=lambda e: (-e[1], e[0]),
+            )
+        )
+
+    def of_colour(self, names: Collection[str]) -> Flags:
+        """By an item's first colour, or by its second if that covers enough."""
+        return self.having("colours", names) | self.having("second_colours", names)
 
     def by_item(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each row of `features` to each item's highest, over its photos."""
@@ -82,53 +114,83 @@ class Catalogue:
         np.maximum.at(highest, self.further[:, 0], values[self.further[:, 1]])
         return highest
 
-    def of_colour(self, names: Sequence[str]) -> Flags:
-        return np.isin(self.colours, names) | np.isin(self.second_colours, names)
+    def showing(self, rows: Integers) -> Integers:
+        """The items that have any of these photos."""
+        marked = np.zeros(len(self.features.vectors), np.bool_)
+        marked[rows] = True
+        return np.union1d(np.flatnonzero(marked.take(self.photos)), self.further[marked[self.further[:, 1]], 0])
+
+    def take(self, positions: Integers) -> "Catalogue":
+        """Some of the items, given in rising order."""
+        places, held = places_in(positions, self.further[:, 0])
+        columns = {name: column.take(positions) for name, column in self.columns.items()}
+        further = np.c_[places, self.further[:, 1]][held]
+        within = positions if self.within is None else self.within[positions]
+        return replace(self, columns=columns, further=further, part_of=self.whole, within=within, _kept={})
+
+    @property
+    def whole(self) -> "Catalogue":
+        return self if self.part_of is None else self.part_of
+
+    def for_the_public(self, columns: tuple[str, ...]) -> "Catalogue":
+        def view() -> Catalogue:
+            return replace(
+                self.take(np.flatnonzero(self.published & ~self.columns["retired"])),
+                public=columns,
+                part_of=None,
+                within=None,
+            )
+
+        return self.kept("public", columns, view)
+
+    def kept(self, kind: str, key: object, work_out: Callable[[], T], most: int = KEPT) -> T:
+        """Something that follows from this view, and is dropped with it."""
+        own = self._kept.setdefault(kind, {})
+        if (found := own.pop(key, own)) is own:
+            found = work_out()
+        own[key] = found
+        for old in list(own)[:-most]:
+            own.pop(old, None)
+        return found
+
+
+class _Positions(Mapping[str, int]):
+    """Searches the sorted ids, until it has been asked often enough for a table to pay."""
+
+    def __init__(self, ids: NDArray[np.bytes_]) -> None:
+        self._ids, self._asked, self._table = ids, 0, dict[str, int]()
+
+    def __getitem__(self, id: str) -> int:
+        self._asked += 1
+        if not self._table and self._asked > 20 + len(self) // 10:
+            self._table = {own: position for position, own in enumerate(self)}
+        if self._table:
+            return self._table[id]
+        key = id.encode(errors="surrogatepass")
+        place = int(self._ids.searchsorted(np.array(key, self._ids.dtype)))
+        if place == len(self) or self._ids[place] != key:
+            raise KeyError(id)
+        return place
+
+    def __iter__(self) -> Iterator[str]:
+        return map(bytes.decode, self._ids.tolist())
 
     def __len__(self) -> int:
-        return len(self.ids)
-
-
-def read_catalogue(
-    folder: Folder, earlier: Catalogue | None = None, public: tuple[str, ...] | None = None
-) -> Catalogue:
-    """Given an `earlier` view, only the items that have changed since are read."""
-    with folder.reading() as db:
-        revision, shown = setting(db, "revision"), "1" if public is None else PUBLISHED
-        if earlier and earlier.revision == revision:
-            return earlier
-        if earlier and earlier.revision < revision:
-            changed = [id for (id,) in db.execute("SELECT item FROM changes WHERE revision > ?", [earlier.revision])]
-            fresh = _read(db, f"{shown} AND id IN (SELECT value FROM json_each(?))", json.dumps(changed))
-            columns = _patched(earlier, changed, fresh)
-        else:
-            columns = _read(db, shown)
-        others = db.execute(
-            """SELECT id, other.photo FROM item_photos other JOIN items ON id = other.item AND NOT removed
-            JOIN item_photos main ON main.item = id
-                AND main.position = (SELECT min(position) FROM item_photos WHERE item = id)
-            WHERE other.item IN (SELECT item FROM item_photos WHERE position != 0)
-                AND (SELECT digest FROM photos WHERE row = other.photo)
-                != (SELECT digest FROM photos WHERE row = main.photo)"""
-        ).fetchall()
-        features = read_features(folder, db)
-    placed = [(place, photo) for id, photo in others if (place := _place(columns["ids"], id)) is not None]
-    further = np.array(placed, np.intp).reshape(-1, 2)
-    return Catalogue(revision, **columns, further=further, features=features, public=public)
+        return len(self._ids)
 
 
 def position_of(folder: Folder, catalogue: Catalogue, id: str) -> int:
     """For an id that a user gave: if it names no item, the error says why, unless the public asks."""
-    if id not in catalogue.positions:
+    if (position := catalogue.positions.get(id)) is None:
         with folder.reading() as db:
             raise unknown_item(db, id, hints=catalogue.public is None)
-    return catalogue.positions[id]
+    return position
 
 
 def items_at(folder: Folder, catalogue: Catalogue, positions: Sequence[int] | Integers) -> list[Item]:
     """Whole, or as the public may see them. One that has been removed since the view was taken is still given."""
     with folder.reading() as db:
-        items = read_items(db, catalogue.ids[np.asarray(positions, np.intp)].tolist(), removed_too=True)
+        items = read_items(db, catalogue.ids_at(np.asarray(positions, np.intp)), removed_too=True)
     if catalogue.public is None:
         return items
     shown = {name.casefold() for name in catalogue.public}
@@ -139,23 +201,3 @@ def items_at(folder: Folder, catalogue: Catalogue, positions: Sequence[int] | In
         )
         for item in items
     ]
-
-
-def _read(db: Connection, condition: str, *arguments: str) -> dict[str, Any]:
-    selected = ", ".join(expression for _, expression in _COLUMNS.values())
-    cursor = db.execute(f"SELECT {selected} FROM ({PRESENT}) WHERE {condition} ORDER BY id", arguments)
-    cursor.row_factory = None
-    cells = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(_COLUMNS)
-    return {name: np.array(own, kind) for (name, (kind, _)), own in zip(_COLUMNS.items(), cells, strict=True)}
-
-
-def _patched(earlier: Catalogue, changed: Sequence[str], fresh: dict[str, Any]) -> dict[str, Any]:
-    kept = np.delete(np.arange(len(earlier)), [p for id in changed if (p := _place(earlier.ids, id)) is not None])
-    places = np.searchsorted(earlier.ids[kept], fresh["ids"])
-    order = np.insert(kept, places, len(earlier) + np.arange(len(places)))
-    return {name: np.concatenate([getattr(earlier, name), fresh[name]])[order] for name in _COLUMNS}
-
-
-def _place(ids: Texts, id: str) -> int | None:
-    place = bisect_left(ids, id)
-    return place if place < len(ids) and ids[place] == id else None

@@ -12,7 +12,7 @@ from modiste.store.folder import Folder
 
 PUBLIC_FIELDS = ("id", "category", "type", "title", "price", "in_stock", "palette", "audience", "product", "style")
 FIELDS = (*PUBLIC_FIELDS, "stock", "published", "source")
-_HELD = {"id": "ids", "category": "categories", "type": "types", "price": "prices", "audience": "audiences"}
+_WORDS = {"category": "categories", "type": "types", "audience": "audiences"}
 _CELLS = "FROM items, json_each(imported, '$.columns') WHERE NOT removed"
 
 
@@ -27,10 +27,12 @@ def headings(folder: Folder, catalogue: Catalogue) -> list[str]:
     """Of the sources' own columns, as far as this view may see them."""
     if catalogue.public is not None:
         return list(catalogue.public)
-    if "headings" not in catalogue.worked_out:
+
+    def read() -> list[str]:
         with folder.reading() as db:
-            catalogue.worked_out["headings"] = sorted(key for (key,) in db.execute(f"SELECT DISTINCT key {_CELLS}"))
-    return catalogue.worked_out["headings"]
+            return sorted(key for (key,) in db.execute(f"SELECT DISTINCT key {_CELLS}"))
+
+    return catalogue.kept("headings", None, read)
 
 
 def fields(catalogue: Catalogue) -> tuple[str, ...]:
@@ -39,17 +41,25 @@ def fields(catalogue: Catalogue) -> tuple[str, ...]:
 
 def read_column(folder: Folder, catalogue: Catalogue, name: str) -> Column:
     """`name` may be in any letter case."""
-    if (key := ("column", name.casefold())) not in catalogue.worked_out:
+    if (field := name.casefold()) in _WORDS:
+        used = catalogue.kept("used", field, lambda: catalogue.tally(_WORDS[field]))  # Others may be private items'.
+        cells = [word if word in used else "" for word in catalogue.names[_WORDS[field]]]
+        return Column(cells, catalogue.columns[_WORDS[field]])
+
+    def read() -> Column:
+        if field == "price":
+            prices, own = np.unique(catalogue.prices, return_inverse=True)
+            return Column(["" if np.isnan(price) else _text(price) for price in prices], own)
         numbers: dict[Any, int] = {}
         places = [numbers.setdefault(value, len(numbers)) for value in _values(folder, catalogue, name)]
-        catalogue.worked_out[key] = Column(list(map(_text, numbers)), np.array(places, np.intp))
-    return catalogue.worked_out[key]
+        return Column(list(map(_text, numbers)), np.array(places, np.int32))
+
+    return catalogue.kept("column", field, read, 16)
 
 
 def _values(folder: Folder, catalogue: Catalogue, name: str) -> Iterable[Any]:
-    field = name.casefold()
-    if field in _HELD:
-        return (None if value != value else value for value in getattr(catalogue, _HELD[field]).tolist())
+    if (field := name.casefold()) == "id":
+        return catalogue.ids
     if field in fields(catalogue):
         value = "source" if field == "source" else f"json_extract(json_patch(imported, corrected), '$.{field}')"
         query = f"SELECT id, {value} FROM items"

@@ -6,6 +6,10 @@ from collections.abc import Collection, Mapping
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from modiste.arrays import Integers
+
 MAX_CODE_LENGTH = 64
 MAX_PARTIAL_MATCHES = 500
 MADE_OF = re.compile(r"composition|material|fib(re|er)|fabric|cloth|^contents?$", re.IGNORECASE)
@@ -15,11 +19,13 @@ _MONEY_HEADING = re.compile(r"cost|price|margin|value")
 _NEGATIONS = "no OR not OR non OR without OR never OR free OR nor OR but OR except OR t"
 
 
-class Mention(NamedTuple):
-    item: str
-    in_caption: bool
-    doubtful: str | None
-    """The text, if a word in it could be negating this one."""
+class Mentions(NamedTuple):
+    """As sorted rows of `worded`."""
+
+    anywhere: Integers
+    captioned: Integers
+    doubtful: list[tuple[int, str]]
+    """With its text, each place where another word could be negating this one."""
 
 
 def index_item(db: Connection, id: str, fields: Mapping[str, Any]) -> None:
@@ -42,6 +48,7 @@ def index_all(db: Connection) -> None:
         db.execute(f"DELETE FROM {table}")
     for id, fields in db.execute("SELECT id, json_patch(imported, corrected) FROM items").fetchall():
         index_item(db, id, json.loads(fields))
+    db.execute("REPLACE INTO changes SELECT id, value + 1 FROM items, settings WHERE name = 'revision'")
 
 
 def code_of(text: str) -> str:
@@ -56,16 +63,24 @@ def items_with_code(db: Connection, code: str, partly: bool, public: bool) -> li
     return [item for (item,) in db.execute(query, [code, last, public, most])]
 
 
-def mentions(db: Connection, spellings: Collection[str], public: bool) -> list[Mention]:
+def mentions(db: Connection, spellings: Collection[str], public: bool) -> Mentions:
     """Where any of these words stands, in any inflection."""
     words = " OR ".join('"' + word.replace('"', '""') + '"' for word in spellings)
-    select = "SELECT item, {} FROM words JOIN worded ON worded.row = words.rowid WHERE words MATCH ?"
-    found = []
-    for column in ("title", "caption") if public else ("title", "made_of", "caption"):
-        doubtful = dict(db.execute(select.format(column), [f"{column}: (({words}) AND ({_NEGATIONS}))"]).fetchall())
-        rows = db.execute(select.format("NULL"), [f"{column}: ({words})"])
-        found += [Mention(item, column == "caption", doubtful.get(item)) for item, _ in rows]
-    return found
+    columns = ("title", "caption") if public else ("title", "made_of", "caption")
+
+    def rows(where: str) -> Integers:
+        (found,) = db.execute(
+            "SELECT group_concat(rowid) FROM words WHERE words MATCH ?", [f"{where}: ({words})"]
+        ).fetchone()
+        return np.sort(np.fromstring(found or "", np.int64, sep=","))
+
+    if not len(anywhere := rows(f"{{{' '.join(columns)}}}")):
+        return Mentions(anywhere, anywhere, [])
+    doubtful = []
+    for column in columns:
+        match = f"{column}: (({words}) AND ({_NEGATIONS}))"
+        doubtful += db.execute(f"SELECT rowid, {column} FROM words WHERE words MATCH ?", [match]).fetchall()
+    return Mentions(anywhere, rows("caption"), doubtful)
 
 
 def _codes_in(heading: str, cell: str) -> list[str]:

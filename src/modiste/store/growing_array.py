@@ -14,7 +14,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from modiste.arrays import Integers
 from modiste.errors import LibraryError
+
+READ_FROM = 2**29
+"""Bytes."""
 
 
 def write_rows(path: Path, start: int, rows: NDArray[Any], keep_later: bool = False) -> None:
@@ -45,6 +49,21 @@ def read_rows(path: Path, count: int) -> NDArray[Any]:
             return np.asarray(np.memmap(file, dtype, "r", file.tell(), (count, *shape[1:])))
     except (OSError, ValueError) as error:
         raise LibraryError(f"{path} is missing or damaged. `modiste check` makes it again.") from error
+
+
+def gather(array: NDArray[Any], rows: Integers) -> NDArray[Any]:
+    """`array[rows]`. A few rows of a huge file are read, not mapped, or a server would come to hold all of it."""
+    mapping = array.base
+    if not isinstance(mapping, np.memmap) or not mapping.filename or mapping.shape != array.shape:
+        return array[rows]
+    if array.nbytes < READ_FROM or len(rows) > len(array) // 16:
+        return array[rows]
+    found, size = np.empty((len(rows), *array.shape[1:]), array.dtype), array[0].nbytes
+    with Path(mapping.filename).open("rb", buffering=0) as file:
+        for row, start in zip(found, (mapping.offset + size * rows.astype(np.int64)).tolist(), strict=True):
+            file.seek(start)
+            file.readinto(row)
+    return found
 
 
 def held_rows(path: Path) -> int:

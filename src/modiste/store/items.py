@@ -139,11 +139,13 @@ def attach_photos(db: Connection, id: str, rows: Sequence[int]) -> int:
         raise InputError(f"An item may have up to {MAX_PHOTOS} photos, and {id!r} would have {len(held) + len(fresh)}.")
     placed = enumerate(fresh, max(ATTACHED, max(held.values()) + 1))
     db.executemany("INSERT INTO item_photos VALUES (?, ?, ?)", [(id, *entry) for entry in placed])
+    _touch(db, *[id] * bool(fresh))
     return len(fresh)
 
 
 def detach_photos(db: Connection, id: str) -> None:
     db.execute("DELETE FROM item_photos WHERE item = ? AND position >= ?", [id, ATTACHED])
+    _touch(db, id)
 
 
 def read_items(db: Connection, ids: Sequence[str] | None = None, removed_too: bool = False) -> list[Item]:

@@ -15,7 +15,7 @@ from modiste.arrays import Floats, Integers, Pixels
 from modiste.errors import LibraryError
 from modiste.records import Category, Colour, Guess
 from modiste.store.folder import Folder, setting
-from modiste.store.growing_array import read_rows, write_rows
+from modiste.store.growing_array import gather, read_rows, write_rows
 
 Picture = Literal["thumbnail", "mask", "working"]
 MAIN_SHARE = 0.35
@@ -42,8 +42,11 @@ class Features(NamedTuple):
     silhouettes: Pixels
     """(photos, side, side): the mask, cropped to the item and centred."""
 
-    def take(self, rows: Integers | slice) -> "Features":
-        return Features(self.vectors[rows], self.palettes[rows], self.silhouettes[rows])
+    def take(self, rows: Integers, outlines: bool = True) -> "Features":
+        """Without `outlines`, there are no silhouettes."""
+        return Features(
+            gather(self.vectors, rows), self.palettes[rows], gather(self.silhouettes, rows if outlines else rows[:0])
+        )
 
     @staticmethod
     def join(parts: Sequence["Features"]) -> "Features":

@@ -1,9 +1,9 @@
 """Fine-tuning both towers on draped views and their descriptions, as Deschaintre et al. did, with LoRA."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-from modiste.arrays import Integers, Pixels, chunks
+from modiste.arrays import Floats, Integers, Pixels, chunks
 from modiste.encoders import checkpoints
 from modiste.encoders.encoder import cores
 from modiste.encoders.export import export_loaded
@@ -68,18 +68,37 @@ def tune_towers(
         validation.of(validation.items[: VALIDATED[device]]),
     )
 
+    preparing = ThreadPoolExecutor(1)
+
+    def prepare() -> Future[_Batch]:
+        return preparing.submit(lambda: lessons.batch(training, training.items[next(turns)], random))
+
+    coming, checks = [prepare()], lessons.batch(checked, checked.items, np.random.default_rng(seed), each=3)
+
     def loss() -> Tensor:
-        return lessons.loss(training, training.items[next(turns)], random)
+        """The next batch is draped while this one trains."""
+        coming.append(prepare())
+        return lessons.loss(coming.pop(0).result())
 
     def merit() -> float:
-        return -float(lessons.loss(checked, checked.items, np.random.default_rng(seed), each=3))
+        return -float(lessons.loss(checks))
 
     budget = Budget(RATE, minutes, EPOCHS * max(2, len(training.items) // BATCH[device]))
     task = f"{loaded.checkpoint} {seed} {training.signature}"
-    train(model, loss, merit, budget, task, part_path(tuned.folder, "towers-training.safetensors"), progress)
+    with preparing:
+        train(model, loss, merit, budget, task, part_path(tuned.folder, "towers-training.safetensors"), progress)
     part = new_part(tuned.folder, "towers")
     export_loaded(replace(loaded, model=model.merge_and_unload().cpu().eval().requires_grad_(False)), part)
     return part.name
+
+
+class _Batch(NamedTuple):
+    owners: list[int]
+    """Of each text, among the views."""
+    tokens: list[list[int]]
+    views: Pixels
+    stored: Floats
+    """The views' items' vectors, and then other items'."""
 
 
 class _Lessons:
@@ -89,21 +108,30 @@ class _Lessons:
             torch.tensor(preprocessing[key], device=device) for key in ("image_mean", "image_std")
         )
 
-    def loss(self, examples: Examples, items: Integers, random: np.random.Generator, each: int = 2) -> Tensor:
+    def batch(self, examples: Examples, items: Integers, random: np.random.Generator, each: int = 2) -> _Batch:
+        catalogue = self._tuned.catalogue
+        picked = [random.permutation(np.flatnonzero(examples.owners == item))[:each] for item in items]
+        views = self._pixels([self._view(int(item), random) for item in items])
+        others = random.permutation(np.setdiff1d(examples.items, items))[:STRANGERS]
+        return _Batch(
+            [n for n, rows in enumerate(picked) for _ in rows],
+            [self._encoder.tokens(examples.texts[row]) for rows in picked for row in rows],
+            views,
+            catalogue.features.vectors[catalogue.photos[np.r_[items, others]]],
+        )
+
+    def loss(self, batch: _Batch) -> Tensor:
         """A description must pick its item's view, and a view its descriptions and its item's stored vector.
 
         A small batch has few wrong answers, so other items' stored vectors stand among them. Being fixed, these
         also hold the towers near where they began, and tie every view of a swatch to one point.
         """
-        catalogue = self._tuned.catalogue
-        picked = [random.permutation(np.flatnonzero(examples.owners == item))[:each] for item in items]
-        owners = torch.tensor([n for n, rows in enumerate(picked) for _ in rows], device=self._device)
-        texts = self._read([examples.texts[row] for rows in picked for row in rows])
-        views = self._see([self._view(int(item), random) for item in items])
-        others = random.permutation(np.setdiff1d(examples.items, items))[:STRANGERS]
-        stored = torch.tensor(catalogue.features.vectors[catalogue.photos[np.r_[items, others]]], device=self._device)
+        owners, tokens, pixels, stored = (torch.tensor(own, device=self._device) for own in batch)
+        texts = self._embedded(self._model.get_text_features, tokens)
+        pixels = ((pixels / 255 - self._mean) / self._spread).permute(0, 3, 1, 2)
+        views = self._embedded(self._model.get_image_features, pixels)
         with torch.autocast(self._device, enabled=False):
-            scale, own = self._encoder.spec.logit_scale / 2, torch.arange(len(items), device=self._device)
+            scale, own = self._encoder.spec.logit_scale / 2, torch.arange(len(views), device=self._device)
             live = scale * texts @ views.T
             to_texts = -live.log_softmax(dim=0)[torch.arange(len(owners)), owners].mean()
             to_photos = cross_entropy(live, owners) + cross_entropy(scale * texts @ stored.T, owners)
@@ -115,20 +143,14 @@ class _Lessons:
         is_draped = catalogue.categories[item] == Category.FABRIC and random.random() > FLAT_SHARE
         return View(int(photo), FOR_TUNING[random.integers(len(FOR_TUNING))] if is_draped else None)
 
-    def _see(self, views: Sequence[View]) -> Tensor:
+    def _pixels(self, views: Sequence[View]) -> Pixels:
         spec = self._encoder.spec
 
         def square(view: View) -> Pixels:
             return np.asarray(squared(Image.fromarray(picture_of(self._tuned.folder, view, spec.image_size)), spec))
 
         with ThreadPoolExecutor(cores()) as pool:
-            pixels = torch.from_numpy(np.stack(list(pool.map(square, views)))).to(self._device)
-        pixels = ((pixels / 255 - self._mean) / self._spread).permute(0, 3, 1, 2)
-        return self._embedded(self._model.get_image_features, pixels)
-
-    def _read(self, texts: Sequence[str]) -> Tensor:
-        tokens = torch.tensor(list(map(self._encoder.tokens, texts)), device=self._device)
-        return self._embedded(self._model.get_text_features, tokens)
+            return np.stack(list(pool.map(square, views)))
 
     def _embedded(self, tower: Any, inputs: Tensor) -> Tensor:
         parts = chunks(np.arange(len(inputs)), 2 * BATCH[self._device])

@@ -13,9 +13,9 @@ from modiste.library import Library, lexicon
 from modiste.progress import Progress
 from modiste.records import AddReport, Description, Method
 from modiste.sources.folders import photos_under
+from modiste.sources.recognition import TABLES
 from modiste.web.schemas import Body, Id, Name, Text, Texts
 
-TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".json", ".jsonl", ".xml")
 LEXICON = "lexicon.json"
 """The last one made in the studio, in the library's folder."""
 UploadId = Annotated[str, Field(max_length=64, description="From `POST /api/uploads`.")]

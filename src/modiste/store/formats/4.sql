@@ -8,6 +8,9 @@ CREATE TABLE changes (
 
 CREATE INDEX changes_in_order ON changes (revision);
 
+-- The name and revision of the saved catalogue.
+INSERT INTO settings VALUES ('snapshot', 'null');
+
 ALTER TABLE codes ADD COLUMN public INTEGER NOT NULL DEFAULT 0;
 
 DROP TABLE words;
