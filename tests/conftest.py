@@ -17,10 +17,11 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    """No test reads or writes the user's own cache or library."""
+    """No test reads or writes the user's own cache or library. Workers share their exports."""
     for name in ("MODISTE_LIBRARY", "MODISTE_MODEL"):
         os.environ.pop(name, None)
-    os.environ |= {"MODISTE_CACHE": str(tmp_path_factory.mktemp("cache")), "MODISTE_DEVICE": "cpu"}
+    is_worker, own = "PYTEST_XDIST_WORKER" in os.environ, tmp_path_factory.getbasetemp()
+    os.environ |= {"MODISTE_CACHE": str((own.parent if is_worker else own) / "cache"), "MODISTE_DEVICE": "cpu"}
 
 
 @pytest.fixture(scope="session")

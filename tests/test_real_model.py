@@ -11,15 +11,15 @@ from PIL import Image
 from test_cli import modiste
 
 from modiste import Library
+from modiste.demo.designs import designs
 from modiste.demo.lookbook import run_demo
-from modiste.demo.wardrobe import designs
 from modiste.encoders import checkpoints
 from modiste.encoders.encoder import Encoder
 from modiste.encoders.spec import DEFAULT_MODEL, Checkpoint
 from modiste.errors import InputError
 
 pytestmark = pytest.mark.real_model
-README = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture(scope="module")
@@ -74,13 +74,16 @@ def test_fewer_tokens_at_eight_bits_stay_close_to_the_whole_photo(demo):
     assert min(cosines) > 0.92
 
 
-def test_the_readmes_examples_run(demo, monkeypatch):
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))], ids=lambda page: page.stem
+)
+def test_the_examples_of_the_readme_and_each_guide_run(demo, monkeypatch, page):
     monkeypatch.chdir(demo.parent)
-    monkeypatch.setenv("MODISTE_LIBRARY", "my-library")
-    commands = re.findall(r"^modiste (.+)$", README, re.MULTILINE)
-    (script,) = re.findall(r"```python\n(.+?)```", README, re.DOTALL)
+    monkeypatch.setenv("MODISTE_LIBRARY", f"library-{page.stem}")
+    commands = re.findall(r"^modiste (?!serve)(.+)$", text := page.read_text(encoding="utf-8"), re.MULTILINE)
     assert len(commands) >= 4
     for command in commands:
         run = modiste(*shlex.split(command, comments=True))
-        assert run.returncode == 0, run.stderr
-    exec(script, {})
+        assert run.returncode == 0, f"{command}: {run.stderr}"
+    for script in re.findall(r"```python\n(.+?)```", text, re.DOTALL):
+        exec(script, {})

@@ -98,7 +98,7 @@ def test_a_library_of_format_1_opens_whole(stocked, tmp_path):
         )
         for table in ("settings", "pictures", "files", "items", "item_photos", "batches", "outfits"):
             db.execute(f"INSERT INTO main.{table} SELECT * FROM new.{table}")
-        db.execute("DELETE FROM main.settings WHERE name = 'vectors'")
+        db.execute("DELETE FROM main.settings WHERE name IN ('vectors', 'snapshot')")
         db.executescript(f"PRAGMA user_version = 1; PRAGMA application_id = {int.from_bytes(b'MDST')}")
     opened = Library(old)
     assert [(i.id, i.title, i.colours) for i in opened.items()] == [(i.id, i.title, i.colours) for i in stocked.items()]

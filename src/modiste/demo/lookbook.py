@@ -3,7 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from modiste.demo.wardrobe import designs, write_wardrobe
+from modiste.demo.designs import designs
+from modiste.demo.wardrobe import write_wardrobe
 from modiste.errors import InputError
 from modiste.library import Library, StrPath
 from modiste.progress import Progress, silent
