@@ -1,5 +1,6 @@
 """What a large library switches on, with its thresholds lowered."""
 
+import gc
 import shutil
 
 import numpy as np
@@ -8,6 +9,7 @@ from drawn import OUTLINES, save_photo
 
 from modiste import Library
 from modiste.errors import NoLookError
+from modiste.outfits.stylist import Stylist
 from modiste.store import growing_array
 
 
@@ -52,7 +54,7 @@ def enlarge(monkeypatch):
             monkeypatch.setattr(f"modiste.{name}", value)
         library._tuned.update_index(lambda *_: None)
         large = Library(library.path)
-        assert large._tuned.index is not None
+        assert large._tuned.index_file.read() is not None
         return large
 
     return enlarged
@@ -99,12 +101,12 @@ def test_a_damaged_index_or_snapshot_costs_speed_alone_and_check_mends_it(small,
     for path in [*small.path.glob("arrays/*.faiss"), *small.path.glob("arrays/catalogue-*")]:
         path.write_bytes(b"damage")
     damaged = Library(small.path)
-    assert (damaged._tuned.index, [m.id for m in damaged.search("wool", top=3).results]) == (
+    assert (damaged._tuned.index_file.read(), [m.id for m in damaged.search("wool", top=3).results]) == (
         None,
         [m.id for m in expected.results],
     )
     damaged.check()
-    assert Library(small.path)._tuned.index is not None
+    assert Library(small.path)._tuned.index_file.read() is not None
 
 
 def test_a_restored_database_is_not_read_through_a_later_snapshot(small, tmp_path):
@@ -148,3 +150,17 @@ def test_learning_from_more_items_than_are_held_or_made_nodes(stocked, shop, mon
     stocked.learn(shop / "outfits.csv")
     matched, mixed = (stocked.score(["top/red0", f"bottom/{dye}1", f"shoes/{dye}2"]) for dye in ("red", "green"))
     assert (matched.parts.colour > mixed.parts.colour + 1, len(matched.explanation.backing)) == (True, 3)
+
+
+def test_a_shortlists_stylist_goes_as_soon_as_it_has_answered(small, enlarge):
+    large = enlarge(small)
+    large.compose(count=1)
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(thing) is Stylist for thing in gc.get_objects())
+        for item in large.items(category="top")[:5]:
+            large.compose(item.id, want="shoes: red")
+        assert sum(type(thing) is Stylist for thing in gc.get_objects()) == before
+    finally:
+        gc.enable()

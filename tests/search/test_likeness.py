@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from modiste.arrays import unit
 from modiste.errors import InputError
 from modiste.search.adapters import Metric
-from modiste.search.briefs import _pieces
+from modiste.search.long_texts import _pieces
 
 
 def dyes(ranking):

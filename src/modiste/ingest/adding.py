@@ -42,8 +42,10 @@ class Addition:
 
     def __init__(self, folder: Folder, source: Source, choices: Choices, progress: Progress) -> None:
         self._folder, self._source, self._choices, self._progress = folder, source, choices, progress
-        self._skipped, self._outcomes, self._reader = list(source.skipped), dict[str, str](), PhotoReader(folder)
+        self._skipped, self._outcomes = list(source.skipped), dict[str, str]()
         self._listings = list(self._without_repeats())
+        files = (photo for listing in self._listings for photo in (listing.photo, *(listing.further or ())))
+        self._reader = PhotoReader(folder, files)
         self._stored, self._absent = dict[str, Stored](), list[Stored]()
         if folder.exists:
             with folder.reading() as db:
@@ -64,8 +66,7 @@ class Addition:
         return replace(self._report(len(renamed), len(gone), 0), changes=tuple(changes))
 
     def run(self, encoder: Callable[[], Encoder]) -> AddReport:
-        files = [photo for listing in self._listings for photo in (listing.photo, *(listing.further or ()))]
-        self._reader.download(files, self._choices.allow_private, self._choices.refresh, self._progress)
+        self._reader.download(self._choices.allow_private, self._choices.refresh, self._progress)
         renamed, gone, taken = self._survey()
         waiting = defaultdict[Treatment, list[Listing]](list)
         with self._folder.writing() as db:
@@ -75,7 +76,7 @@ class Addition:
             for item in stored_items(db, [item.id for item in gone]).values():
                 save_item(db, replace(item, imported={**item.imported, "retired": True}))
             save_complements(db, self._source.complements, suggested=False)
-            known, ready = photos.known_photos(db), []
+            known, ready = photos.known_photos(db, (digest for _, digest in taken)), []
             for listing, digest in taken:
                 earlier = self._stored.get(listing.id)
                 item = self._updated(listing, earlier, digest, earlier.photo if earlier else -1)
@@ -98,10 +99,9 @@ class Addition:
             self._save(db, ready)
 
         jobs = {key: self._reader.content(own[0].photo, key.digest) for key, own in waiting.items()}
-        count = encoded(
-            encode(self._folder, encoder, jobs, self._progress, settle, self._choices.cluster)
-        ) + self._add_further(encoder)
-        self._reader.clear_downloads(files)
+        outcomes = encode(self._folder, encoder, jobs, self._progress, settle, self._choices.cluster)
+        count = encoded(outcomes) + self._add_further(encoder)
+        self._reader.clear_downloads()
         return self._report(len(renamed), len(gone), count)
 
     def _survey(self) -> tuple[dict[str, Stored], list[Stored], list[tuple[Listing, str]]]:

@@ -63,26 +63,23 @@ class PhotoReader:
     is not requested again.
     """
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder, self._failures = folder, dict[Link, PhotoError]()
-        self._known, self._held = dict[str, tuple[str, str]](), set[str]()
+    def __init__(self, folder: Folder, given: Iterable[PhotoFile | None]) -> None:
+        self._folder, self._failures, self._known = folder, dict[Link, PhotoError](), dict[str, photos.KnownFile]()
+        self._keys = {photo: _key(photo) for photo in given if photo}
+        self._links = [photo for photo in self._keys if isinstance(photo, Link)]
         self.learned: dict[str, tuple[str, str]] = {}
         if folder.exists:
             with folder.reading() as db:
-                self._known, self._held = photos.known_files(db), photos.held_digests(db)
+                self._known = photos.known_files(db, self._keys.values())
 
     def can_tell(self, photo: PhotoFile) -> bool:
         """False of a link that is neither known nor tried."""
         if not isinstance(photo, Link) or photo in self._failures:
             return True
-        return self._known.get(_key(photo), ("", ""))[1] in self._held or self._staged(photo).exists()
+        return bool((known := self._known.get(self._keys[photo])) and known.is_held) or self._staged(photo).exists()
 
-    def download(
-        self, given: Iterable[PhotoFile | None], allow_private: bool, refresh: bool, progress: Progress
-    ) -> None:
-        links = [
-            photo for photo in dict.fromkeys(given) if isinstance(photo, Link) and (refresh or not self.can_tell(photo))
-        ]
+    def download(self, allow_private: bool, refresh: bool, progress: Progress) -> None:
+        links = [link for link in self._links if refresh or not self.can_tell(link)]
         if not links:
             return
         from modiste.sources.downloads import Downloader
@@ -98,12 +95,13 @@ class PhotoReader:
                 progress("Downloading photos", done, len(links))
 
     def digest(self, photo: PhotoFile) -> str:
+        name = self._keys[photo]
         if isinstance(photo, Link):
             if photo in self._failures:
                 raise self._failures[photo]
             if self._staged(photo).exists():
-                self.learned[_key(photo)] = "", read_content(self._staged(photo))[1]
-            return (self.learned.get(_key(photo)) or self._known[_key(photo)])[1]
+                self.learned[name] = "", read_content(self._staged(photo))[1]
+            return (self.learned.get(name) or self._known[name])[1]
         if isinstance(photo, Member):
             entry = open_archive(photo.archive).getinfo(photo.path)
             stamp, settled = f"{entry.file_size} {entry.CRC}", True
@@ -111,9 +109,8 @@ class PhotoReader:
             status = _status(photo)
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
             settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > SETTLED_NS
-        name = os.path.abspath(str(photo))  # noqa: PTH100 (resolving links would cost a call per level)
-        if (known := self._known.get(name)) and known[0] == stamp:
-            return known[1]
+        if (known := self._known.get(name)) and known.stamp == stamp:
+            return known.digest
         self.learned[name] = stamp if settled else "", read_content(photo)[1]
         return self.learned[name][1]
 
@@ -122,17 +119,18 @@ class PhotoReader:
             photo = self._staged(photo) if self._staged(photo).exists() else None
         return lambda: _unchanged(photo, digest) if photo else original_or_copy(self._folder, digest)
 
-    def clear_downloads(self, given: Iterable[PhotoFile | None]) -> None:
-        for link in (photo for photo in given if isinstance(photo, Link)):
+    def clear_downloads(self) -> None:
+        for link in self._links:
             self._staged(link).unlink(missing_ok=True)
 
     def _staged(self, link: Link) -> Path:
-        return self._folder.path / "downloads" / _key(link)
+        return self._folder.path / "downloads" / self._keys[link]
 
 
-def _key(link: Link) -> str:
-    """Not the link itself, which may hold a password."""
-    return "link-" + hashlib.sha256(link.url.encode(errors="replace")).hexdigest()[:32]
+def _key(photo: PhotoFile) -> str:
+    if isinstance(photo, Link):  # Not the link itself, which may hold a password.
+        return "link-" + hashlib.sha256(photo.url.encode(errors="replace")).hexdigest()[:32]
+    return os.path.abspath(str(photo))  # noqa: PTH100 (resolving links would cost a call per level)
 
 
 def _unchanged(photo: Path | Member, digest: str) -> bytes | Path:

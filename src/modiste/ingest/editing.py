@@ -38,7 +38,8 @@ def edit(
         return replace(item, corrected=kept | fields.corrections({**item.imported, **kept}, changes))
 
     with folder.reading() as db:
-        planned, known = [corrected(item) for item in _find(db, ids, removed_too=False)], photos.known_photos(db)
+        planned = [corrected(item) for item in _find(db, ids, removed_too=False)]
+        known = photos.known_photos(db, (item.digest for item in planned))
     unseen = {key for key in map(fields.treatment, planned) if key not in known}
     jobs = {key: partial(original_or_copy, folder, key.digest) for key in unseen}
     known |= {key: row for key, row in encode(folder, encoder, jobs, silent).items() if isinstance(row, int)}
@@ -57,7 +58,7 @@ def set_main_photo(folder: Folder, id: str, photo: int | Path, encoder: Callable
         _find(db, [id], removed_too=False)
         rows = photo_rows(db, id)
     if isinstance(photo, Path):
-        found = analyse_further(folder, PhotoReader(folder), {id: [photo]}, encoder, silent)
+        found = analyse_further(folder, PhotoReader(folder, [photo]), {id: [photo]}, encoder, silent)
         if found.skipped:
             raise PhotoError(f"{photo}: {found.skipped[0].reason}.")
         rows, photo = found.rows[id], 1

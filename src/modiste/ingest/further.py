@@ -33,7 +33,7 @@ def attach(folder: Folder, id: str, source: Source, encoder: Callable[[], Encode
             "--to takes a photo or a folder. In a table, give further photos the columns image 2, image 3."
         )
     given = {id: [listing.photo for listing in source.listings if listing.photo]}
-    found = analyse_further(folder, PhotoReader(folder), given, encoder, progress)
+    found = analyse_further(folder, PhotoReader(folder, given[id]), given, encoder, progress)
     with folder.writing() as db:
         changed = attach_photos(db, id, found.rows[id]) > 0
     skipped = (*source.skipped, *found.skipped)
@@ -50,7 +50,7 @@ def analyse_further(
 ) -> Further:
     """Each photo is treated as its item's category asks."""
     with folder.reading() as db:
-        items, known = stored_items(db, given), photos.known_photos(db)
+        items = stored_items(db, given)
         guessed = {id: photos.guessed_category(db, item.photo) for id, item in items.items()}
     wanted, files, skipped = {id: list[Treatment]() for id in given}, dict[Treatment, PhotoFile](), list[Skipped]()
     for id, own in given.items():
@@ -65,6 +65,7 @@ def analyse_further(
                 skipped.append(Skipped(readable(photo), str(error)))
     with folder.writing() as db:
         photos.remember_files(db, reader.learned)
+        known = photos.known_photos(db, (key.digest for key in files))
     jobs = {key: reader.content(photo, key.digest) for key, photo in files.items() if key not in known}
     outcomes = encode(folder, encoder, jobs, progress, cluster=cluster)
     known |= {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, int)}

@@ -6,8 +6,8 @@ from modiste.library.fabrics import Fabrics
 from modiste.library.keeping import Keeping
 from modiste.library.lexicons import lexicon
 from modiste.library.reviewing import Reviewing
-from modiste.library.stock import StrPath
 from modiste.library.studies import Studies, scale
+from modiste.library.views import StrPath
 
 __all__ = ["Library", "StrPath", "lexicon", "scale"]
 

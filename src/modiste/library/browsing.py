@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from modiste.errors import InputError
-from modiste.library.stock import Stock, many
+from modiste.library.stock import Stock
+from modiste.library.views import many
 from modiste.records import Category, Colour, Duplicate, Guess, Method, Order, Overview, Page
 from modiste.store import columns
 from modiste.store.catalogue import items_at

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from modiste.errors import InputError
 from modiste.library.fabrics import gathered
-from modiste.library.stock import StrPath, many
 from modiste.library.styling import Styling
+from modiste.library.views import StrPath, many
 from modiste.progress import Progress, silent
 from modiste.records import Evaluation
 

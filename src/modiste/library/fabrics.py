@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from modiste.encoders.spec import DEFAULT_GENERATOR
 from modiste.errors import InputError, about
-from modiste.library.stock import Stock, StrPath, many
+from modiste.library.stock import Stock
+from modiste.library.views import StrPath, many
 from modiste.progress import Progress, silent
 from modiste.records import Aspect, Caption, Description, Drape, ImageStatistics, Item, Ranking, Skipped, TuneReport
 from modiste.store.catalogue import Catalogue, items_at

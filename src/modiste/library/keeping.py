@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from modiste.errors import InputError
-from modiste.library.stock import StrPath, many
 from modiste.library.styling import Styling, ids_in
+from modiste.library.views import StrPath, many
 from modiste.outfits.briefs import Brief
 from modiste.progress import Progress, silent
 from modiste.records import CheckReport, ExportReport, Look, Ruling, Skipped

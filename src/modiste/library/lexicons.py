@@ -8,7 +8,7 @@ from pathlib import Path
 from modiste.encoders.spec import DEFAULT_WORD_MODEL
 from modiste.errors import InputError
 from modiste.library.fabrics import Descriptions, gathered
-from modiste.library.stock import StrPath
+from modiste.library.views import StrPath
 from modiste.progress import Progress, silent
 from modiste.records import Lexicon
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from modiste.errors import InputError, about
-from modiste.library.stock import many
 from modiste.library.styling import Styling
+from modiste.library.views import many
 from modiste.records import Judged, Review, Ruling
 from modiste.store import verdicts
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from modiste.errors import InputError
-from modiste.library.stock import StrPath, many
 from modiste.library.styling import Styling
+from modiste.library.views import StrPath, many
 from modiste.progress import Progress, silent
 from modiste.records import Category, Description, Preference, Scale, Skipped, StudySummary
 

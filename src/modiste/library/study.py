@@ -7,8 +7,8 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from modiste.errors import InputError, OutOfTurnError, about
-from modiste.library.stock import StrPath, many
 from modiste.library.studies import scale
+from modiste.library.views import StrPath, many
 from modiste.records import (
     CloseUp,
     Description,

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from modiste.errors import InputError
 from modiste.language.garments import parse_category
-from modiste.library.stock import Stock, StrPath, many
+from modiste.library.stock import Stock
+from modiste.library.views import StrPath, many
 from modiste.outfits.briefs import Brief
 from modiste.progress import Progress, silent
 from modiste.records import Batch, Cluster, LearnReport, Look, Method, Outfit, Swap, Trend, Unscored

@@ -73,7 +73,8 @@ def _read(
 
 def _from_folders(folder: Folder, catalogue: Catalogue, path: Path) -> tuple[list[Placed], list[Skipped]]:
     """Each subfolder is an outfit. A photo stands for the item that has its path, its name or its content."""
-    (found, skipped), reader, looks = photos_under(path), PhotoReader(folder), defaultdict[str, dict[str, str]](dict)
+    found, skipped = photos_under(path)
+    reader, looks = PhotoReader(folder, found.values()), defaultdict[str, dict[str, str]](dict)
     with folder.reading() as db:
         owners = {item.digest: item.id for item in reversed(stored_items(db, catalogue.ids.tolist()).values())}
     for relative, photo in found.items():

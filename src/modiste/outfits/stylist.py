@@ -47,10 +47,9 @@ class Stylist:
         self._shelf, self.catalogue, self._tuned = shelf, shelf.catalogue, tuned
         self.scorer, self._habits = shelf.schooling(method)
         self.judge = Judge(self.scorer, self.catalogue.ids.tolist(), reference=reference)
+        # Not a method, which would make a cycle: a large library's stylists must go as soon as they have answered.
+        self.position = partial(position_of, shelf.folder, self.catalogue)
         self._granter = Granter(tuned, self.position)
-
-    def position(self, id: str) -> int:
-        return position_of(self._shelf.folder, self.catalogue, id)
 
     def score(
         self, outfits: Sequence[Sequence[str] | InputError], find: Finder, explain: bool

@@ -15,10 +15,10 @@ from modiste.language.garments import GarmentType, recognise
 from modiste.language.lemmas import lemma_among
 from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, Query, named_terms, parse_query
 from modiste.outfits.instinct import mood_directions
-from modiste.search.briefs import read_whole
 from modiste.search.facts import Facts
 from modiste.search.lens import distinctive
 from modiste.search.likeness import outline_likeness
+from modiste.search.long_texts import read_whole
 from modiste.search.palettes import hex_gaps
 from modiste.search.tuned import Tuned
 from modiste.store.catalogue import Catalogue

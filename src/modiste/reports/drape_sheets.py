@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
-from modiste.errors import InputError
 from modiste.records import Drape, ImageStatistics
-from modiste.reports.drawing import PICTURES, save
+from modiste.reports.drawing import save, save_picture
 from modiste.reports.figures import figure
 from modiste.reports.pictures import titled
 from modiste.reports.style import MUTED, PAPER, PART_COLOURS, write
@@ -22,9 +21,10 @@ if TYPE_CHECKING:
 def draw_drapes(views: Sequence[Drape], out: Path) -> list[Drape]:
     """One sheet if `out` has a picture's name, and else a folder with a file for each."""
     if out.suffix and not out.is_dir():
-        _check(out)
         across = len({view.geometry for view in views})
-        save(titled(views[0].id, [_labelled(view) for view in views], across if across > 1 else len(views)), out)
+        save_picture(
+            titled(views[0].id, [_labelled(view) for view in views], across if across > 1 else len(views)), out
+        )
         return [replace(view, path=str(out)) for view in views]
     stem = re.sub(r"[^\w-]+", "-", re.sub(r"\.\w+$", "", views[0].id)[-80:]).strip("-")
     paths = [out / f"{stem}-{view.geometry}-{view.light}.png" for view in views]
@@ -44,8 +44,7 @@ def draw_statistics(found: ImageStatistics, out: Path) -> None:
             axes.minorticks_off()
             axes.grid(axis="y")
 
-    _check(out)
-    save(figure((10.5, 3), plot), out)
+    save_picture(figure((10.5, 3), plot), out)
 
 
 def _labelled(view: Drape) -> Image.Image:
@@ -53,8 +52,3 @@ def _labelled(view: Drape) -> Image.Image:
     tile.paste(view.image)
     write(ImageDraw.Draw(tile), (0, tile.height - 14), f"{view.geometry}, {view.light}", 14, MUTED, width=tile.width)
     return tile
-
-
-def _check(out: Path) -> None:
-    if out.suffix.lower() not in PICTURES:
-        raise InputError(f"Cannot tell what to write to {out}. End its name with .png or .jpg.")

@@ -123,7 +123,8 @@ class Facts:
         def read() -> Said:
             with self._tuned.folder.reading() as db:
                 found = facts.mentions(db, spellings_of(word), self._is_public)
-            denied = sorted({row for row, text in found.doubtful if self._denies(text, word)})
+            denials = {text for text in {text for _, text in found.doubtful} if self._denies(text, word)}
+            denied = sorted({row for row, text in found.doubtful if text in denials})
             return Said(found.anywhere, found.captioned, np.array(denied, np.int64))
 
         return self._whole.kept("words", (word, id(self._tuned.vocabulary)), read, 4 * MOST_WORDS)

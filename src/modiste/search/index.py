@@ -5,6 +5,7 @@ fitted through that, and FAISS scans 4-bit copies of all the vectors along the l
 them exactly. This serves any query, tuned or not, and a filter costs no recall, since nothing is left unscanned.
 """
 
+import threading
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -62,20 +63,25 @@ class Index:
         return rows[rows >= 0]
 
 
-def index_path(vectors: Path) -> Path:
-    return vectors.with_name(f"index-{vectors.stem}.safetensors")
+class IndexFile:
+    """The index of one array of vectors, read again whenever its file changes."""
 
+    def __init__(self, vectors: Path) -> None:
+        self.path = vectors.with_name(f"index-{vectors.stem}.safetensors")
+        self._lock, self._last = threading.Lock(), dict[int, Index | None]()
 
-def open_index(path: Path) -> Index | None:
-    """None if it is missing or damaged, which costs speed alone."""
-    if not path.exists():
+    def read(self) -> Index | None:
+        """None if it is missing or damaged, which costs speed alone."""
+        with self._lock, suppress(OSError):
+            if (stamp := self.path.stat().st_mtime_ns) not in self._last:
+                import faiss
+
+                self._last = {stamp: None}
+                with suppress(DamagedBundleError, RuntimeError):
+                    fit = load_bundle(self.path, Fit)
+                    self._last[stamp] = Index(fit, faiss.read_index(str(self.path.with_name(fit.codes))))
+            return self._last[stamp]
         return None
-    import faiss
-
-    with suppress(DamagedBundleError, RuntimeError, OSError):
-        fit = load_bundle(path, Fit)
-        return Index(fit, faiss.read_index(str(path.with_name(fit.codes))))
-    return None
 
 
 def update_index(path: Path, vectors: Floats, progress: Progress) -> None:

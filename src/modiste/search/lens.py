@@ -11,8 +11,8 @@ from modiste.encoders.encoder import Encoder
 from modiste.language.lemmas import lemma_among, words_of
 from modiste.language.queries import HEX, WHOLE_ATTRIBUTES, named_terms
 from modiste.search.adapters import Wording, clues
-from modiste.search.briefs import read_whole
 from modiste.search.evidence import EXCLUSIVE, Evidence, Probes
+from modiste.search.long_texts import read_whole
 from modiste.search.palettes import SAME_COLOUR, hex_gaps
 from modiste.store.photos import Features
 

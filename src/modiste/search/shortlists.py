@@ -1,6 +1,7 @@
 """Searching a large library: the index names a few items, and those are ranked as any small library is."""
 
 from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +21,17 @@ FAIR_SAMPLE = 50
 
 Scoring = Callable[[Searcher, Integers], Floats]
 
+_samples = WeakKeyDictionary[indexing.Index, Tuned]()
+
 
 class Shortlister:
     """Answers as a `Searcher` does."""
 
     def __init__(self, tuned: Tuned) -> None:
-        self._tuned, self._catalogue = tuned, tuned.catalogue
+        self._tuned, self._catalogue, photos = tuned, tuned.catalogue, len(tuned.catalogue.features.vectors)
+        index = tuned.index_file.read() if photos >= indexing.INDEXED_FROM else None
+        # One that is ahead of this view serves it too, unless its sample is.
+        self._index = index if index and index.sample.max() < photos else None
 
     def by_words(self, texts: Sequence[str], pool: Integers, top: int) -> list[Ranking]:
         if not self._is_large(pool):
@@ -47,12 +53,10 @@ class Shortlister:
         return searcher.by_photo(outsider, text, np.flatnonzero(items != example.item), top)
 
     def _is_large(self, pool: Integers) -> bool:
-        return (
-            len(self._tuned.photos.vectors) >= indexing.INDEXED_FROM and len(pool) > 0 and self._tuned.index is not None
-        )
+        return self._index is not None and len(pool) > 0
 
     def _narrowed(self, text: str, pool: Integers, top: int, scoring: Scoring) -> tuple[Searcher, Integers]:
-        tuned, catalogue, index = self._tuned, self._catalogue, self._tuned.index
+        tuned, catalogue, index = self._tuned, self._catalogue, self._index
         assert index is not None
         size = max(LEAST, len(pool) // ONE_IN) + 3 * max(top, 0)
         if len(pool) <= 2 * size:
@@ -62,9 +66,11 @@ class Shortlister:
             "pool", id(pool), lambda: (pool, self._rows_of(pool), set(catalogue.tally("categories", pool))), 16
         )
         setting, query = Setting(present), parse_query(text, tuned.vocabulary) if text else Query("")
+        if index not in _samples:
+            _samples[index] = tuned.on_photos(index.sample)
         sampled = np.flatnonzero(_bits(allowed, index.sample))
         scores = scoring(
-            Searcher(tuned.sample, use_facts=False, setting=setting),
+            Searcher(_samples[index], use_facts=False, setting=setting),
             sampled if len(sampled) >= FAIR_SAMPLE else np.arange(len(index.sample)),
         )
         rows, items = [index.best(scores, size, allowed), np.arange(index.count, len(tuned.photos.vectors))], []

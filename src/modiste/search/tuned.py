@@ -1,12 +1,11 @@
 """A library as it is searched: with its own vocabulary, and with the tuning that is in force."""
 
 import io
-import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,7 +21,7 @@ from modiste.search import index as indexing
 from modiste.search.adapters import Metric, Wording
 from modiste.search.evidence import Probes
 from modiste.search.findings import Finding, findings
-from modiste.search.index import Index, index_path, open_index
+from modiste.search.index import IndexFile
 from modiste.search.lens import Lens
 from modiste.store.bundles import DamagedBundleError, load_bundle
 from modiste.store.catalogue import Catalogue
@@ -84,7 +83,7 @@ class Tuned:
 
     def following(self, catalogue: Catalogue) -> "Tuned":
         """On a later catalogue with the same model, keeping all that has been loaded and still holds."""
-        later, kept = replace(self, catalogue=catalogue), [*_LOADED, "_indexed", "_index_path"]
+        later, kept = replace(self, catalogue=catalogue), [*_LOADED, "index_file"]
         if len(catalogue.features.vectors) == len(self.catalogue.features.vectors):
             kept += ["photos", "lens"]
         vars(later).update({name: vars(self)[name] for name in kept if name in vars(self)})
@@ -96,67 +95,30 @@ class Tuned:
         rows, places = np.unique(np.r_[part.photos, part.further[:, 1]], return_inverse=True)
         return self._on(part, rows, places[: len(part)], np.c_[part.further[:, 0], places[len(part) :]])
 
-    @property
-    def index(self) -> Index | None:
-        return self._opened()[0]
-
-    @property
-    def sample(self) -> "Tuned":
-        """On the index's sample of photos, each as if it were an item."""
-        sample = self._opened()[1]
-        assert sample is not None
-        return sample
-
-    def _opened(self) -> tuple[Index | None, "Tuned | None"]:
-        """The index and its sample, as the file now has them. One that is ahead of this view serves it too."""
-        with self._indexed.lock:
-            state, path = self._indexed, self._index_path
-            if state.stamp != (stamp := path.stat().st_mtime_ns if path.exists() else None):
-                state.stamp, state.index, state.sample = stamp, None, None
-                if (
-                    (index := open_index(path))
-                    and index.sample.max() < len(self.photos.vectors)
-                    and len(self.catalogue)
-                ):
-                    own = np.arange(len(index.sample))
-                    stand_ins = self.catalogue.take(np.zeros(len(own), np.intp))
-                    state.index, state.sample = (
-                        index,
-                        self._on(
-                            replace(stand_ins, part_of=None, within=None), index.sample, own, stand_ins.further[:0]
-                        ),
-                    )
-            return state.index, state.sample
-
-    @cached_property
-    def _indexed(self) -> "_Indexed":
-        return _Indexed()
-
-    @cached_property
-    def _index_path(self) -> Path:
-        if self.tuning.towers:
-            return index_path(part_path(self.folder, self.tuning.towers) / "vectors.npy")
-        with self.folder.reading() as db:
-            return index_path(array_path(self.folder, db, "vectors"))
+    def on_photos(self, rows: Integers) -> "Tuned":
+        """On some photos alone, each as if it were an item."""
+        stand_ins = replace(self.catalogue.take(np.zeros(len(rows), np.intp)), part_of=None, within=None)
+        return self._on(stand_ins, rows, np.arange(len(rows)), stand_ins.further[:0])
 
     def _on(self, part: Catalogue, rows: Integers, photos: Integers, further: Integers) -> "Tuned":
         lens = self.lens.on(rows)
-        narrow = replace(
-            self,
-            catalogue=replace(part, columns={**part.columns, "photos": photos}, further=further, features=lens.photos),
-        )
-        vars(narrow).update(
-            {name: getattr(self, name) for name in _LOADED},
-            photos=lens.photos,
-            lens=lens,
-            outlines=lambda: gather(self.photos.silhouettes, rows),
-        )
+        part = replace(part, columns={**part.columns, "photos": photos}, further=further, features=lens.photos)
+        narrow, loaded = replace(self, catalogue=part), {name: getattr(self, name) for name in _LOADED}
+        outlines = partial(gather, self.photos.silhouettes, rows)
+        vars(narrow).update(loaded, photos=lens.photos, lens=lens, outlines=outlines)
         return narrow
+
+    @cached_property
+    def index_file(self) -> IndexFile:
+        if self.tuning.towers:
+            return IndexFile(part_path(self.folder, self.tuning.towers) / "vectors.npy")
+        with self.folder.reading() as db:
+            return IndexFile(array_path(self.folder, db, "vectors"))
 
     @cached_property
     def outlines(self) -> Callable[[], Pixels]:
         """Gives the photos' silhouettes, which a narrowed view reads only if they are wanted."""
-        return lambda: self.photos.silhouettes
+        return partial(np.asarray, self.photos.silhouettes)
 
     def adapter(self, name: str, kind: type[T]) -> T | None:
         if self.tuning.adapter is None:
@@ -202,8 +164,8 @@ class Tuned:
         if len(self.catalogue.features.vectors) >= indexing.INDEXED_FROM:
             with self.folder.job("index"):
                 if afresh:
-                    self._index_path.unlink(missing_ok=True)
-                indexing.update_index(self._index_path, self.photos.vectors, progress)
+                    self.index_file.path.unlink(missing_ok=True)
+                indexing.update_index(self.index_file.path, self.photos.vectors, progress)
 
     def catch_up(self, progress: Progress = silent) -> Floats:
         """Every photo's vector under the tuned towers. Those not yet encoded are, and are kept."""
@@ -224,14 +186,6 @@ class Tuned:
 
     def damaged(self, name: str) -> LibraryError:
         return LibraryError(f"{part_path(self.folder, name)} is missing or damaged. Run `modiste tune --undo`.")
-
-
-@dataclass
-class _Indexed:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    stamp: int | None = None
-    index: Index | None = None
-    sample: Tuned | None = None
 
 
 def adapter_path(part: Path, name: str, trial: bool) -> Path:

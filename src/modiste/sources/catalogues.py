@@ -58,11 +58,11 @@ def read_catalogue_table(file: TableFile, finder: PhotoFinder) -> Source:
 
 def _readers(table: Table) -> dict[str, Callable[[str], Any]]:
     price = values.number_reader(row["price"] for row in table.rows)
-    count = values.number_reader((row["stock"] for row in table.rows), whole=True)
+    count = values.count_reader(row["stock"] for row in table.rows)
 
     def stock(cell: str) -> int | bool:
         """A column headed "stock" or "available" may hold either a count or a word."""
-        return int(count(cell)) if any(map(str.isdigit, cell)) else values.read_flag(cell)
+        return count(cell) if any(map(str.isdigit, cell)) else values.read_flag(cell)
 
     return {
         "price": price,

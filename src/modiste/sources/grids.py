@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 from modiste.errors import InputError
 from modiste.sources.archives import is_archive, open_archive
-from modiste.sources.text import MAX_BYTES, opening, read_text
+from modiste.sources.text import check_size, opening, read_text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
@@ -114,8 +114,7 @@ def _json_records(path: Path, text: str) -> list[tuple[str, dict[str, str]]]:
 def _sheets(path: Path) -> Iterator[Grid]:
     import openpyxl
 
-    if sum(member.file_size for member in open_archive(path).filelist) > MAX_BYTES:
-        raise InputError(f"{path} unpacks to more than 1 GiB. Split it into smaller files.")
+    check_size(path, sum(member.file_size for member in open_archive(path).filelist))
 
     def rows(sheet: Any) -> Records:
         sheet.reset_dimensions()  # Some programs state them wrongly.

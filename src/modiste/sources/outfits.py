@@ -59,7 +59,7 @@ def read_outfit_file(path: Path, columns: Columns | None = None) -> tuple[list[P
         return [Placed(look, (f"{path.name}, set {look.name}",) * len(look.items)) for look in looks], []
     rows, skipped = _json_rows(path) if not columns and _has_lists(path) else _table_rows(path, columns)
     read_date = values.date_reader(row.fields.get("date", "") for row in rows)
-    read_likes = values.number_reader((row.fields.get("likes", "") for row in rows), whole=True)
+    read_likes = values.count_reader(row.fields.get("likes", "") for row in rows)
     groups = defaultdict(list)
     for row in rows:
         groups[row.fields["outfit"]].append(row)
@@ -72,9 +72,7 @@ def read_outfit_file(path: Path, columns: Columns | None = None) -> tuple[list[P
                 skipped.append(Skipped(row.where, f"outfit {name!r} has {row['item']!r} twice; it counts once"))
             places.setdefault(row["item"], row.where)
         date, likes = _agreed(group, "date", read_date), _agreed(group, "likes", read_likes)
-        outfit = Outfit(
-            tuple(places), name, date, None if likes is None else int(likes), _agreed(group, "verdict", _verdict)
-        )
+        outfit = Outfit(tuple(places), name, date, likes, _agreed(group, "verdict", _verdict))
         outfits.append(Placed(outfit, tuple(places.values())))
     return outfits, skipped
 

@@ -11,10 +11,14 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 """Given more to choose from, detection misreads short Western files, such as "crème" as Czech."""
 
 
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path} holds more than 1 GiB. Split it into smaller files.")
+
+
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is larger than 1 GiB. Split it into smaller files.")
+        check_size(path, path.stat().st_size)
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -48,6 +48,11 @@ def number_reader(column: Iterable[str], whole: bool = False) -> Callable[[str],
     return read
 
 
+def count_reader(column: Iterable[str]) -> Callable[[str], int]:
+    read = number_reader(column, whole=True)
+    return lambda cell: int(read(cell))
+
+
 def _readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes sense of it."""
     if re.fullmatch(r"-?\d([.,]\d+)?E[-+]\d\d", cell):  # As a spreadsheet writes it.

@@ -60,7 +60,11 @@ def gather(array: NDArray[Any], rows: Integers) -> NDArray[Any]:
         return array[rows]
     found, size = np.empty((len(rows), *array.shape[1:]), array.dtype), array[0].nbytes
     with Path(mapping.filename).open("rb", buffering=0) as file:
-        for row, start in zip(found, (mapping.offset + size * rows.astype(np.int64)).tolist(), strict=True):
+        starts = (mapping.offset + size * rows.astype(np.int64)).tolist()
+        if hasattr(os, "posix_fadvise"):  # So that the disk seeks them all at once.
+            for start in starts:
+                os.posix_fadvise(file.fileno(), start, size, os.POSIX_FADV_WILLNEED)
+        for row, start in zip(found, starts, strict=True):
             file.seek(start)
             file.readinto(row)
     return found

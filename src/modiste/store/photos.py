@@ -63,6 +63,15 @@ class Treatment(NamedTuple):
     """Palette names, joined by commas, that stand in for the photo's own colours."""
 
 
+class KnownFile(NamedTuple):
+    """As it was when it was last read."""
+
+    stamp: str
+    digest: str
+    is_held: bool
+    """Whether the library has its photo."""
+
+
 @dataclass(frozen=True)
 class Analysis:
     """All that one pass makes of one photo."""
@@ -81,11 +90,13 @@ class Analysis:
         return next(iter(self.guesses))
 
 
-def known_photos(db: Connection) -> dict[Treatment, int]:
-    """The row of every photo that needs no second pass."""
+def known_photos(db: Connection, digests: Iterable[str]) -> dict[Treatment, int]:
+    """The row of each treatment of these photos that needs no second pass."""
     known: dict[Treatment, int] = {}
     garments = set(REGIONS.values()) - {SWATCH}
-    for row, digest, region, dyes, category in db.execute("SELECT row, digest, region, dyes, category FROM photos"):
+    query = """SELECT row, digest, region, dyes, category FROM photos
+        WHERE digest IN (SELECT value FROM json_each(?)) ORDER BY row"""
+    for row, digest, region, dyes, category in db.execute(query, [json.dumps(list(digests))]):
         served = garments if region == FLAT else {region}
         known |= {Treatment(digest, own, dyes): row for own in (*served, *[None] * (REGIONS[category] in served))}
     return known
@@ -140,10 +151,6 @@ def working_copy(db: Connection, digest: str) -> bytes:
     return (db.execute(query, [digest]).fetchone() or [b""])[0]
 
 
-def held_digests(db: Connection) -> set[str]:
-    return {digest for (digest,) in db.execute("SELECT digest FROM photos")}
-
-
 def digest_of(db: Connection, row: int) -> str:
     return db.execute("SELECT digest FROM photos WHERE row = ?", [row]).fetchone()[0]
 
@@ -157,9 +164,10 @@ def guesses_for(db: Connection, row: int) -> list[Guess]:
     return [Guess(Category(category), *guess) for category, guess in guesses.items()]
 
 
-def known_files(db: Connection) -> dict[str, tuple[str, str]]:
-    """Each file's stamp and digest when it was last read."""
-    return {os.fsdecode(path): (stamp, digest) for path, stamp, digest in db.execute("SELECT * FROM files")}
+def known_files(db: Connection, names: Iterable[str]) -> dict[str, KnownFile]:
+    """Those of these that have been read before."""
+    query = "SELECT stamp, digest, digest IN (SELECT digest FROM photos) FROM files WHERE path = ?"
+    return {name: KnownFile(*row) for name in names for row in db.execute(query, [os.fsencode(name)])}
 
 
 def files_with(db: Connection, digest: str) -> list[Path]:

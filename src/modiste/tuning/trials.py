@@ -13,9 +13,9 @@ from modiste.measures.retrieval import Places
 from modiste.progress import Progress, silent
 from modiste.records import Category
 from modiste.search.adapters import Metric, Wording
-from modiste.search.briefs import read_whole
 from modiste.search.lens import Lens
 from modiste.search.likeness import cosines
+from modiste.search.long_texts import read_whole
 from modiste.search.tuned import Tuned
 from modiste.store.tunings import part_path
 from modiste.swatches.drapes import FOR_TUNING

@@ -12,6 +12,7 @@ from modiste.files import write_atomically
 from modiste.library import Library, lexicon
 from modiste.progress import Progress
 from modiste.records import AddReport, Description, Method
+from modiste.search.tuned import VOCABULARY_FILE
 from modiste.sources.folders import photos_under
 from modiste.sources.recognition import TABLES
 from modiste.web.schemas import Body, Id, Name, Text, Texts
@@ -90,7 +91,7 @@ class MakeLexicon(_OnDescriptions):
     kind: Literal["lexicon"]
 
     def run(self, library: Library, folder: Path, progress: Progress) -> Any:
-        own = library.path / "vocabulary.toml"
+        own = library.path / VOCABULARY_FILE
         found = lexicon(self.descriptions(library, folder), vocabulary=own if own.exists() else None, progress=progress)
         write_atomically(library.path / LEXICON, json.dumps(found.as_dict() | {"skipped": []}).encode())
         return {"counts": found.counts, "skipped": found.skipped}

@@ -24,7 +24,8 @@ def main() -> None:
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints stays out of the reports.
     order, last = json.loads(sys.stdin.readline()), 0.0
-    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    threading.Thread(target=_leave_with_the_server, args=[os.dup(sys.stdin.fileno())], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())  # On Windows, a read that waits on it stalls imports.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
 
@@ -52,9 +53,9 @@ def main() -> None:
         report(error={"message": str(error), "field": getattr(error, "field", None)})
 
 
-def _leave_with_the_server() -> None:
+def _leave_with_the_server(pipe: int) -> None:
     """Every job survives a kill."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     os._exit(1)
 
 

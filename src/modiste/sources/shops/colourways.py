@@ -114,6 +114,11 @@ def audience_in(*texts: str) -> Audience | None:
     return next(filter(None, found), None)
 
 
+def by_age(age_group: str) -> Audience | None:
+    """From Google's names for it."""
+    return Audience.CHILDREN if age_group.casefold() in ("kids", "toddler", "infant", "newborn") else None
+
+
 def _listings(product: Product, finder: PhotoFinder) -> Iterator[Listing]:
     colourways = grouped(product.variants, lambda variant: colourway_id(product.key, variant.colour))
     own_images = {id: next((v.image for v in variants if v.image), "") for id, variants in colourways.items()}

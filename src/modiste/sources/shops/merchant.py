@@ -5,14 +5,13 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from modiste.errors import InputError
-from modiste.records import Audience
 from modiste.sources import values
 from modiste.sources.folders import PhotoFinder
 from modiste.sources.grids import Grid, keyed_grid
 from modiste.sources.listings import Source
-from modiste.sources.shops.colourways import Product, Variant, audience_in, cell, grouped, shop_source
+from modiste.sources.shops.colourways import Product, Variant, audience_in, by_age, cell, grouped, shop_source
 from modiste.sources.tables import Row, TableFile, parts_of
-from modiste.sources.text import MAX_BYTES, opening
+from modiste.sources.text import check_size, opening
 
 NAMES = {
     name: (name,)
@@ -38,8 +37,7 @@ def xml_grid(path: Path) -> Grid:
     """Entities are refused, so a feed can neither swell nor read another file."""
     from defusedxml.ElementTree import iterparse
 
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than 1 GiB. Split it into smaller files.")
+    check_size(path, path.stat().st_size)
     records, depth = list[tuple[str, dict[str, str]]](), 0
     try:
         for event, element in iterparse(path, events=("start", "end")):
@@ -63,10 +61,10 @@ def read_feed(file: TableFile, finder: PhotoFinder) -> Source:
     """Offers that share an `item_group_id` are one product. Any other keeps its own id."""
     table = file.table(NAMES, ["id"])
     price = values.number_reader(row[name] for row in table.rows for name in ("price", "sale price"))
-    count = values.number_reader((row["quantity"] for row in table.rows), whole=True)
+    count = values.count_reader(row["quantity"] for row in table.rows)
 
     def variant(row: Row) -> Variant:
-        sale, quantity = cell(row, "sale price", price), cell(row, "quantity", lambda text: int(count(text)))
+        sale, quantity = cell(row, "sale price", price), cell(row, "quantity", count)
         in_stock = cell(row, "availability", values.read_flag)
         return Variant(
             where=row.where,
@@ -81,16 +79,15 @@ def read_feed(file: TableFile, finder: PhotoFinder) -> Source:
     def product(key: str, rows: list[Row]) -> Product:
         top, titles = rows[0], [row["title"].split() for row in rows]
         shared = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))]
-        is_child = top["age group"].casefold() in ("kids", "toddler", "infant", "newborn")
         return Product(
             key=key,
             title=" ".join(shared).rstrip(" ,-\u2013|/(") or top["title"],  # Without each offer's size and colour.
             variants=list(map(variant, rows)),
             type=next(iter(parts_of(top["product type"], ",")), "").rpartition(">")[2],
             taxonomy=top["google product category"],
-            audience=Audience.CHILDREN
-            if is_child
-            else values.read_audience(top["gender"]) or audience_in(top["product type"]),
+            audience=by_age(top["age group"])
+            or values.read_audience(top["gender"])
+            or audience_in(top["product type"]),
             images=[row["image link"] for row in rows],
             columns={"Vendor": top["brand"], "Material": top["material"]},
         )

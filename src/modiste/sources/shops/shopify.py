@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from modiste.errors import InputError
-from modiste.records import Audience, Skipped
+from modiste.records import Skipped
 from modiste.sources import values
 from modiste.sources.folders import PhotoFinder
 from modiste.sources.listings import Listing, Source
@@ -14,6 +14,7 @@ from modiste.sources.shops.colourways import (
     Product,
     Variant,
     audience_in,
+    by_age,
     cell,
     colourway_id,
     first,
@@ -66,12 +67,12 @@ def is_inventory(file: TableFile) -> bool:
 def read_products(file: TableFile, finder: PhotoFinder) -> Source:
     table = file.table(PRODUCTS, ["handle", "title"])
     price = values.number_reader(row["price"] for row in table.rows)
-    count = values.number_reader((row["quantity"] for row in table.rows), whole=True)
+    count = values.count_reader(row["quantity"] for row in table.rows)
 
     def variant(row: Row, colour: str) -> Variant:
         # A shop with several locations exports no quantity, and an untracked variant's means nothing.
         tracked = "tracker" not in table.fields or not values.is_blank(row["tracker"])
-        quantity = cell(row, "quantity", lambda text: int(count(text))) if tracked else None
+        quantity = cell(row, "quantity", count) if tracked else None
         backorder = not tracked or bool(cell(row, "policy", _continues))
         in_stock = backorder or (None if quantity is None else quantity > 0)
         return Variant(
@@ -96,16 +97,13 @@ def read_products(file: TableFile, finder: PhotoFinder) -> Source:
         gallery = sorted(
             (row for row in rows if row["image"]), key=lambda row: row["position"].zfill(4) if row["position"] else "z"
         )
-        is_child = top["age"].casefold() in ("kids", "toddler", "infant", "newborn")
         return Product(
             key=handle,
             title=top["title"],
             variants=[variant(row, row[colour]) for row in sold],
             type=top["type"],
             taxonomy=top["taxonomy"],
-            audience=Audience.CHILDREN
-            if is_child
-            else audience_in(top["type"], top["tags"]) or values.read_audience(top["gender"]),
+            audience=by_age(top["age"]) or audience_in(top["type"], top["tags"]) or values.read_audience(top["gender"]),
             published=cell(top, "published", values.read_flag) is not False
             and top["status"].casefold().rstrip(".") in ("", "active")
             and not cell(top, "gift card", values.read_flag),
@@ -129,7 +127,7 @@ def read_inventory(file: TableFile) -> Source:
     table = file.table(INVENTORY, ["handle"])
     column = next((name for name in ("available", "on hand") if name in table.fields), None)
     cells = {row.where: [row[column]] if column else list(row.others.values()) for row in table.rows}
-    count = values.number_reader((text for own in cells.values() for text in own), whole=True)
+    count = values.count_reader(text for own in cells.values() for text in own)
     listings, skipped = [], table.skipped
     for handle, rows in grouped(table.rows, lambda row: row["handle"]).items():
         colour = _option(rows, COLOUR_OPTION.search)
@@ -139,7 +137,7 @@ def read_inventory(file: TableFile) -> Source:
                 for row in own:
                     for text in (text for text in cells[row.where] if not values.is_blank(text)):
                         size = tuple(row[f"option{n} value"] for n in (1, 2, 3))
-                        by_size[size] += 0 if text.casefold() == "not stocked" else int(count(text))
+                        by_size[size] += 0 if text.casefold() == "not stocked" else count(text)
             except InputError as error:
                 skipped.append(Skipped(row.where, f"quantity {error}"))
                 continue

@@ -28,14 +28,14 @@ def read_export(file: TableFile, finder: PhotoFinder) -> Source:
     """A product is known by its SKU, or else its ID. Grouped products are only lists of others."""
     table = file.table(NAMES, ["type", "name"])
     price = values.number_reader(row[name] for row in table.rows for name in ("regular price", "sale price"))
-    count = values.number_reader((row["stock"] for row in table.rows), whole=True)
+    count = values.count_reader(row["stock"] for row in table.rows)
     keys = {f"id:{row['id']}": row["sku"] or row["id"] for row in table.rows}
 
     def key_of(row: Row) -> str:
         return keys.get(row["parent"], row["parent"]) if _is(row, "variation") else row["sku"] or row["id"]
 
     def variant(row: Row, parent: Row) -> Variant:
-        quantity = None if row["stock"] == "parent" else cell(row, "stock", lambda text: int(count(text)))
+        quantity = None if row["stock"] == "parent" else cell(row, "stock", count)
         in_stock = cell(row, "in stock", values.read_flag)
         return Variant(
             where=row.where,
