@@ -62,3 +62,20 @@ def test_the_commands(stocked, monkeypatch):
     assert modiste("verdicts").stdout.startswith("hidden")
     assert modiste("verdicts", "--undo", *look).stdout.startswith("Verdict taken back")
     assert len(lines(modiste("items", "--where", "palette=red", "--order", "newest", "--top", 5, "--json"))) == 5
+
+
+def test_the_categories_take_turns_in_a_review(stocked):
+    stocked.edit([item.id for item in stocked.items(category="bag")], category="earrings")
+    met = []
+    for _ in range(6):
+        stocked.pass_over(id := stocked.review(count=1).item)
+        met.append(id.partition("/")[0])
+    assert met == ["outerwear", "top", "one-piece", "bottom", "shoes", "outerwear"]
+
+
+def test_a_wallet_is_in_a_look_only_when_it_is_asked_for(stocked, shop):
+    wallets = {item.id for item in stocked.items(category="bag")}
+    stocked.edit(list(wallets), type="Card holder")
+    stocked.learn(shop / "outfits.csv")
+    assert wallets.isdisjoint(id for look in stocked.compose(count=5) for id in look.items)
+    assert not wallets.isdisjoint(stocked.compose(want="wallet: red", count=1)[0].items)

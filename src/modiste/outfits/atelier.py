@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from modiste.arrays import Integers
+from modiste.arrays import Flags, Integers
 from modiste.errors import NoLookError
 from modiste.outfits import shortlists
 from modiste.outfits.briefs import Brief
 from modiste.outfits.lessons import Shelf
+from modiste.outfits.slots import BY_TYPE, wearing_place
 from modiste.outfits.stylist import Stylist, check_count
 from modiste.progress import Progress
 from modiste.records import Look, Method, Review, Ruling, Unscored
@@ -50,25 +51,34 @@ class Atelier:
         return iter(sorted(answers, key=lambda own: own.around or "" if isinstance(own, Look) else own.items[0]))
 
     def review(self, among: Integers, count: int) -> Review:
-        """Looks around the first of some items that is in no approved look and has not been passed over."""
+        """Looks around the next of some items that is in no approved look and has not been passed over."""
         check_count(count)
         with self._tuned.folder.reading() as db:
             approved, passed = judged_looks(db, Ruling.APPROVED), passed_items(db)
         waiting = np.zeros(len(self.catalogue), np.bool_)
         waiting[among] = shortlists.availability(self._tuned, ())[among]
-        total = int(waiting.sum())
+        every, total = waiting.copy(), int(waiting.sum())
         waiting[self._present([id for look in approved for id in look])] = False
         unstyled = int(waiting.sum())
         waiting[self._present(list(passed))] = False
         review = Review(total, total - int(waiting.sum()), unstyled - int(waiting.sum()), None)
         if not waiting.any():
             return review
-        (id,) = self.catalogue.ids_at(np.array([waiting.argmax()]))
+        (id,) = self.catalogue.ids_at(np.array([self._next(every, waiting)]))
         try:
             looks = self.stylist([id], Brief(), id).compose([id], count, Brief(), sparing=approved)
         except NoLookError as error:
             return replace(review, item=id, error=str(error))
         return replace(review, item=id, looks=tuple(replace(look, around=id) for look in looks))
+
+    def _next(self, every: Flags, waiting: Flags) -> int:
+        """The category that is furthest behind has its turn, so that even a short review teaches something of each.
+
+        Small things wait, since other items' looks take many of them in.
+        """
+        left, sizes = (self.catalogue.tally("categories", np.flatnonzero(own)) for own in (waiting, every))
+        turn = max(left, key=lambda name: (name not in BY_TYPE, left[name] / sizes[name], -wearing_place(name)))
+        return int((waiting & self.catalogue.having("categories", [turn])).argmax())
 
     def _present(self, ids: Sequence[str]) -> list[int]:
         return [place for id in ids if (place := self.catalogue.positions.get(id)) is not None]

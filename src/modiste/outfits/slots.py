@@ -21,6 +21,8 @@ EXTRAS = (Category.OUTERWEAR, Category.BAG, Category.HAT, Category.JEWELLERY, Ca
 WEARING_ORDER = (Category.OUTERWEAR, Category.TOP, Category.ONE_PIECE, Category.BOTTOM, Category.SHOES, *EXTRAS[1:])
 BY_TYPE = (Category.JEWELLERY, Category.ACCESSORY)
 """Earrings and a necklace are two slots."""
+OUT_OF_SIGHT = ("wallet", "pouch")
+"""They are carried in a bag, so a look has one only if it is asked for."""
 USUAL, OCCASIONAL = 0.6, 0.05
 """An extra in this share of the learned outfits is always added; in that share, where it raises the score."""
 WEARS = {
@@ -145,10 +147,15 @@ class Planner:
                 and (self.catalogue.having("categories", [category]) & self.available & wearer.met).any()
             ):
                 with suppress(NoLookError):  # An extra that the occasion rules out is left off.
-                    (usual if habit >= USUAL else occasional).append(self.pool(general_type(category), wearer))
+                    if len(pool := self._in_sight(self.pool(general_type(category), wearer))):
+                        (usual if habit >= USUAL else occasional).append(pool)
         if len(pinned) + len(needed) + len(usual) < 2:
             raise NoLookError("a look needs at least two pieces")
         return Plan(needed, usual, occasional)
+
+    def _in_sight(self, pool: Integers) -> Integers:
+        hidden = self.catalogue.mapped("types", lambda word: bool((k := recognise(word)) and k.name in OUT_OF_SIGHT))
+        return pool[~hidden[pool]]
 
     def _open_slots(self, pinned: list[int]) -> list[list[GarmentType]]:
         """For each way of clothing the body, the slots that the pinned items leave to fill."""

@@ -50,7 +50,7 @@ def _arrange(cards: Sequence[Card]) -> list[tuple[Card, Box]]:
         coats = [card for card in rest if card.category is Category.OUTERWEAR] if len(rest) > 2 else []
         small = [card for card in rest if card not in coats]
         has_coat = any(card.category is Category.OUTERWEAR for card in small)
-        columns = [(coats, 1.0), (body, 1.05), (small, 1.0 if has_coat else 0.62)]
+        columns = [(coats, 1.3), (body, 1.05 if len(body) > 1 else 0.9), (small, 1.1 if has_coat else 0.62)]
     columns = [(column, width) for column, width in columns if column]
 
     gap = 0.035

@@ -16,12 +16,9 @@ MADE_OF = re.compile(r"composition|material|fib(re|er)|fabric|cloth|^contents?$"
 """The headings of columns that say what an item is made of."""
 _CODE_HEADING = re.compile(r"code|sku|barcode|\b(ref\w*|art\w*|number|no|nr|ean|gtin|upc|mpn|mill|id)\b|nummer")
 _MONEY_HEADING = re.compile(r"cost|price|margin|value")
-_CONTRACTIONS = ("isn", "aren", "wasn", "doesn", "don", "won", "can", "hasn", "shouldn")
-_NEGATIONS = " OR ".join(
-    [
-        "no OR not OR non OR without OR never OR free OR nor OR but OR except",
-        *(f'"{start} t"' for start in _CONTRACTIONS),
-    ]
+_CONTRACTED = "is are was were do does did has have wo ca would could should must".split()  # noqa: SIM905
+_NEGATIONS = "no OR not OR non OR without OR never OR free OR nor OR but OR except OR " + " OR ".join(
+    f'"{verb}n t" OR {verb}nt' for verb in _CONTRACTED
 )
 
 
