@@ -130,6 +130,17 @@ def test_shopify_gets_three_columns_and_only_what_changed(empty, live):
     assert "boots" in "".join(lists["red-tee"].split("; ")[2:4])
 
 
+def test_a_weeks_changes_leave_the_other_lists_alone(empty, live):
+    products, lists, cycle = live
+    cycle()
+    before = {handle: cell.split("; ") for handle, cell in lists.items()}
+    products["black-boots"] = product("black-boots", "Boots", colours=[("", "", (0, 0))])
+    empty.hide(["green-tee", *before["green-tee"]])
+    touched = {handle for handle, own in before.items() if "black-boots" in own or "green-tee" in (handle, *own)}
+    changed = {row["Handle"] for row in cycle()[1]}
+    assert "green-tee" in changed <= touched < set(before)
+
+
 def test_colourways_merge_and_a_formula_title_is_left_out(live):
     products, lists, cycle = live
     products["red-tee"] = product(

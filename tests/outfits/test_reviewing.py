@@ -79,3 +79,9 @@ def test_a_wallet_is_in_a_look_only_when_it_is_asked_for(stocked, shop):
     stocked.learn(shop / "outfits.csv")
     assert wallets.isdisjoint(id for look in stocked.compose(count=5) for id in look.items)
     assert not wallets.isdisjoint(stocked.compose(want="wallet: red", count=1)[0].items)
+
+
+def test_after_a_rejection_the_review_offers_other_pieces(learned):
+    step = learned.review(count=1)
+    learned.reject(step.looks[0].items)
+    assert set(learned.review(count=1).looks[0].items) & set(step.looks[0].items) == {step.item}

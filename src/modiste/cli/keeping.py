@@ -30,7 +30,7 @@ def export(
         list[str] | None, typer.Option(metavar="NAME", help="A field of the items to show. May be repeated.")
     ] = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.")] = "Lookbook",
-    everything: Annotated[bool, typer.Option("--all", help="For Shopify, unchanged products too.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="For Shopify, write every list afresh.")] = False,
     taste: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the learned taste, for `learn --taste`.")
     ] = None,

@@ -13,6 +13,7 @@ from modiste.outfits.briefs import Brief
 from modiste.progress import Progress, silent
 from modiste.records import CheckReport, ExportReport, Look, Ruling, Skipped
 from modiste.store.snapshots import drop_snapshot, save_snapshot
+from modiste.store.verdicts import judged_looks
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class Keeping(Styling):
             for item in self.items(list({id for look in (*own, *composed) for id in look.items} - items.keys()))
         }
         if what == "shopify":
-            return self._export_to_shopify(path, own, composed, everything, skipped)
+            return self._export_to_shopify(path, own, composed, count, everything, skipped)
         if suffix in PAGES and looks is None:
             composed, top = sorted(composed, key=lambda look: -look.score), top or IN_A_LOOKBOOK
             composed = lookbook.varied(composed, beside=own)
@@ -120,7 +121,6 @@ class Keeping(Styling):
     ) -> tuple[list[Look], list[Look], list[Skipped]]:
         """The user's own, with sold-out pieces replaced; the composed ones; and why any of the first is left out."""
         from modiste.sources.outfits import read_item_lists
-        from modiste.store.verdicts import judged_looks
 
         lists: Sequence[Sequence[str] | InputError]
         if given is None:
@@ -146,21 +146,19 @@ class Keeping(Styling):
         return own, others, skipped
 
     def _export_to_shopify(
-        self, path: Path, approved: list[Look], composed: list[Look], everything: bool, skipped: list[Skipped]
+        self, path: Path, own: list[Look], composed: list[Look], count: int, everything: bool, skipped: list[Skipped]
     ) -> ExportReport:
-        from modiste.exports.shopify import shopify_update
+        from modiste.exports.shopify import Styled, shopify_update
         from modiste.reports.drawing import save
-        from modiste.store.complements import read_complements, save_complements
-        from modiste.store.items import stored_items
+        from modiste.store.complements import save_basis, save_complements
 
-        catalogue = self._catalogue
+        shelf = self._shelf
+        taste = f"{count} {shelf.signature()}" if composed else ""
         with self._folder.reading() as db:
-            items, known = list(stored_items(db, catalogue.ids.tolist()).values()), read_complements(db)
-        available = set(catalogue.ids[catalogue.in_stock & catalogue.published])
-        update = shopify_update(items, available, approved, composed, known, everything)
-        if not known:
-            log.warning("The shop's export had no complementary-products column, so any entered by hand are unknown.")
+            styled = Styled(own, composed, judged_looks(db, Ruling.REJECTED, Ruling.HIDDEN), taste)
+            update = shopify_update(db, shelf.catalogue, styled, everything)
         save(update.content, path)
-        with self._folder.writing() as db:
+        with self._folder.writing(revise=False) as db:
             save_complements(db, update.lists, suggested=True)
+            save_basis(db, update.basis)
         return ExportReport(str(path), len(update.lists), "products", (*skipped, *update.skipped))

@@ -66,10 +66,10 @@ class Atelier:
             return review
         (id,) = self.catalogue.ids_at(np.array([self._next(every, waiting)]))
         try:
-            looks = self.stylist([id], Brief(), id).compose([id], count, Brief(), sparing=approved)
+            looks = self.stylist([id], Brief(), id).propose(id, count, approved)
         except NoLookError as error:
             return replace(review, item=id, error=str(error))
-        return replace(review, item=id, looks=tuple(replace(look, around=id) for look in looks))
+        return replace(review, item=id, looks=tuple(looks))
 
     def _next(self, every: Flags, waiting: Flags) -> int:
         """The category that is furthest behind has its turn, so that even a short review teaches something of each.

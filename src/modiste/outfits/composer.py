@@ -19,6 +19,9 @@ WORN_AGAIN = 1e4
 """Far above any score: an item returns in a later look only when its slot has run out of others."""
 ANOTHER_TURN = 200.0
 """Dresses and separates take turns: a look with fewer pairs finds a high mean more easily."""
+LOYALTY = 2.0
+"""When looks are shared out, a piece's pair with the styled item counts this many more times. Otherwise a set of
+pieces that match each other would be the best look around anything."""
 MOST_PASSED = 500
 """The beam is widened by as many looks as have been rejected, up to this."""
 
@@ -59,13 +62,18 @@ class Composer:
         count: int,
         effort: Effort = THOROUGH,
         spread: Cost | None = None,
+        tried: Iterable[int] = (),
     ) -> list[list[int]]:
-        """Up to `count` looks, each in wearing order; fewer if no more are distinct."""
+        """Up to `count` looks, each in wearing order; fewer if no more are distinct. Items `tried` come last."""
         self._check_budget(pinned, plans)
         wears, seen, looks = np.zeros(len(self.designs)), set[int](), list[list[int]]()
+        wears[self.designs[list(tried)]] = 1
 
         def cost(pool: Integers) -> Floats:
-            return WORN_AGAIN * wears[self.designs[pool]] + (spread(pool) if spread else 0)
+            costs = WORN_AGAIN * wears[self.designs[pool]] + (spread(pool) if spread else 0)
+            if spread and not self._scorer.by_spread:
+                costs -= LOYALTY * self._scorer.affinity(np.array(pinned), pool).sum(axis=0)
+            return costs
 
         while len(looks) < count:
             found = {plan: best for plan in plans if (best := self._best(pinned, plan, cost, seen, effort))}

@@ -142,6 +142,11 @@ class Shelf:
             self._memory[name] = state, self.load(name, kind)
         return self._memory[name][1]
 
+    def signature(self) -> str:
+        """Of all that the default method has been taught."""
+        lessons = (self.ready(name, LearnedLesson) for name in ("default", "borrowed"))
+        return " ".join([self.kind, *(lesson.signature for lesson in lessons if lesson)])
+
     def save(self, name: str, lesson: Lesson) -> None:
         """With every present item ready, so that scoring has nothing to work out."""
         keys = np.unique(self.keys)

@@ -21,8 +21,8 @@ EXTRAS = (Category.OUTERWEAR, Category.BAG, Category.HAT, Category.JEWELLERY, Ca
 WEARING_ORDER = (Category.OUTERWEAR, Category.TOP, Category.ONE_PIECE, Category.BOTTOM, Category.SHOES, *EXTRAS[1:])
 BY_TYPE = (Category.JEWELLERY, Category.ACCESSORY)
 """Earrings and a necklace are two slots."""
-OUT_OF_SIGHT = ("wallet", "pouch")
-"""They are carried in a bag, so a look has one only if it is asked for."""
+OUT_OF_SIGHT = ("wallet", "pouch", "purse")
+"""As accessories, they are carried in a bag, so a look has one only if it is asked for."""
 USUAL, OCCASIONAL = 0.6, 0.05
 """An extra in this share of the learned outfits is always added; in that share, where it raises the score."""
 WEARS = {
@@ -154,7 +154,10 @@ class Planner:
         return Plan(needed, usual, occasional)
 
     def _in_sight(self, pool: Integers) -> Integers:
-        hidden = self.catalogue.mapped("types", lambda word: bool((k := recognise(word)) and k.name in OUT_OF_SIGHT))
+        def is_hidden(word: str) -> bool:
+            return (kind.name if (kind := recognise(word)) else word.casefold()) in OUT_OF_SIGHT
+
+        hidden = self.catalogue.mapped("types", is_hidden) & self.catalogue.having("categories", [Category.ACCESSORY])
         return pool[~hidden[pool]]
 
     def _open_slots(self, pinned: list[int]) -> list[list[GarmentType]]:

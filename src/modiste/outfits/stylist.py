@@ -79,21 +79,22 @@ class Stylist:
         looks = iter(self._looks(judge, [entry for entry in resolved if isinstance(entry, list)], planner))
         return [next(looks) if isinstance(entry, list) else entry for entry in resolved]
 
-    def compose(
-        self, pinned: Sequence[str], count: int, brief: Brief, sparing: Sequence[Sequence[str]] = ()
-    ) -> list[Look]:
-        """The pieces of the looks in `sparing` are used less, the more of those they are in."""
+    def compose(self, pinned: Sequence[str], count: int, brief: Brief) -> list[Look]:
         check_count(count)
         with about("pinned"):
             pins = [self.position(id) for id in dict.fromkeys(pinned)]
-        planner, composer, positions = self._planner(brief), self._composer(brief), self.catalogue.positions
-        spread = Spread(composer.designs, np.array(pins, np.intp), 1, len(sparing) + LOOKS_AHEAD)
-        for look in sparing:
-            spread.record([positions[id] for id in look if id in positions])
-        outfits = composer.compose(pins, planner.plans(pins), count, spread=spread.cost if sparing else None)
-        return sorted(
-            map(self._marked, self._looks(self.judge, outfits, planner, brief.budget)), key=lambda look: -look.score
-        )
+        planner = self._planner(brief)
+        return self._best_first(self._composer(brief).compose(pins, planner.plans(pins), count), planner, brief.budget)
+
+    def propose(self, id: str, count: int, approved: Sequence[Sequence[str]]) -> list[Look]:
+        """For a review. Pieces are used less the more `approved` looks they are in, and last if refused beside `id`."""
+        item, planner, composer = self.position(id), self._planner(Brief()), self._composer(Brief())
+        spread = Spread(composer.designs, np.array([item]), 1, len(approved) + LOOKS_AHEAD)
+        for look in approved:
+            spread.record([place for own in look if (place := self.catalogue.positions.get(own)) is not None])
+        tried = [piece for look in self._refused() if item in look for piece in look]
+        outfits = composer.compose([item], planner.plans([item]), count, spread=spread.cost, tried=tried)
+        return [replace(look, around=id) for look in self._best_first(outfits, planner, None)]
 
     def alternatives(self, items: Sequence[str], piece: str, count: int, brief: Brief) -> list[Swap]:
         """What could take one piece's place under the same conditions, best first."""
@@ -179,13 +180,16 @@ class Stylist:
         return Planner(self.catalogue, self._habits, self._granter, conditions, wishes, slots or None, brief.layer)
 
     def _composer(self, brief: Brief) -> Composer:
-        refused = self._judged(Ruling.REJECTED, Ruling.HIDDEN)
-        return Composer(self.scorer, self.catalogue, refused, brief.budget, brief.layer)
+        return Composer(self.scorer, self.catalogue, self._refused(), brief.budget, brief.layer)
 
-    def _judged(self, *rulings: Ruling) -> list[list[int]]:
+    def _refused(self) -> list[list[int]]:
         with self._shelf.folder.reading() as db:
-            looks, positions = judged_looks(db, *rulings), self.catalogue.positions
+            looks, positions = judged_looks(db, Ruling.REJECTED, Ruling.HIDDEN), self.catalogue.positions
         return [[positions[id] for id in look] for look in looks if all(id in positions for id in look)]
+
+    def _best_first(self, outfits: list[list[int]], planner: Planner, budget: float | None) -> list[Look]:
+        looks = map(self._marked, self._looks(self.judge, outfits, planner, budget))
+        return sorted(looks, key=lambda look: -look.score)
 
     def _marked(self, look: Look) -> Look:
         return replace(

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from modiste.store.folder import change_setting
+
 
 class Complements(NamedTuple):
     live: tuple[str, ...] = ()
@@ -13,6 +15,23 @@ class Complements(NamedTuple):
     @property
     def by_hand(self) -> list[str]:
         return [handle for handle in self.live if handle not in self.ours]
+
+
+class Basis(NamedTuple):
+    """What the last lists were composed from."""
+
+    taste: str
+    kinds: Mapping[str, str]
+    """Each handle's categories and audiences."""
+
+
+def read_basis(db: Connection) -> Basis:
+    row = db.execute("SELECT value FROM settings WHERE name = 'complements'").fetchone()
+    return Basis(*json.loads(row[0])) if row else Basis("", {})
+
+
+def save_basis(db: Connection, basis: Basis) -> None:
+    change_setting(db, "complements", basis)
 
 
 def read_complements(db: Connection) -> dict[str, Complements]:
