@@ -127,30 +127,6 @@ def lexicon(bench: Bench) -> None:
         print(f"{run.seconds:.1f} s. {run.output.splitlines()[0]}")
 
 
-def answering(bench: Bench) -> None:
-    """The median of five whole processes, and of five warm calls, on the tuned textures and on Mango."""
-    for library in (_tuned(bench), bench.library("mango")):
-        id, name = library.items()[0].id, library.path.name
-        cases = {
-            "search": (["search", "soft blue stripes"], {}),
-            "search with a negation": (["search", "soft blue, no stripes"], {}),
-            "search --like --by pattern": (["search", "--like", id, "--by", "pattern"], {"like": id, "by": "pattern"}),
-            "describe one": (["describe", id], {}),
-            "describe all": (["describe"], {}),
-            "drape": (["drape", id, "--out", bench.work / "drapes.jpg"], {"swatch": id}),
-        }
-        for case, ((command, *arguments), options) in cases.items():
-            whole = statistics.median(modiste(command, *arguments, "--library", library.path).seconds for _ in range(5))
-            warm = []
-            for _ in range(5):
-                started = time.perf_counter()
-                getattr(library, command)(*([] if options else arguments), **options)
-                warm.append(time.perf_counter() - started)
-            print(f"{name}, {case}: {whole:.2f} s; warm {1000 * statistics.median(warm):.0f} ms", flush=True)
-    stock = bench.peer("stock_siglip.py", "search", bench.stock_vectors("textures"), "soft blue stripes")
-    print(f"stock search: {stock.seconds:.2f} s")
-
-
 def _fresh_copy(bench: Bench, name: str, source: str | None = None) -> Library:
     shutil.rmtree(bench.work / name, ignore_errors=True)
     return Library(
@@ -178,4 +154,4 @@ def _stock_texts(texts: tuple[str, ...]) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    main(__doc__, tuning, favour, negation, generative, deep, poses, lexicon, answering)
+    main(__doc__, tuning, favour, negation, generative, deep, poses, lexicon)

@@ -41,7 +41,7 @@ def textures(bench: Bench) -> None:
 
 
 def outfits(bench: Bench) -> None:
-    """The default method on Mango, with seed 0. For float32, `learn` has stock encode its recoloured photos too."""
+    """The default method on Mango, over three seeds. For float32, stock encodes `learn`'s recoloured photos too."""
     ours, stock = bench.taught(), bench.stock()
     exact = _with_stock_vectors(bench, ours, "mango")
     encoder = exact._encoder
@@ -55,10 +55,13 @@ def outfits(bench: Bench) -> None:
         )
 
     encoder.see = see_exactly
-    exact.learn()
     for name, library in (("ours", ours), ("float32", exact)):
-        measures = library.evaluate(bench.data / "mango", methods="default")[0].measures
-        print(name, {key: round(100 * measures[key].value, 1) for key in ("complete", "new", "auc")}, flush=True)
+        figures = []
+        for seed in (2, 1, 0):
+            library.learn(seed=seed)
+            measures = library.evaluate(bench.data / "mango", methods="default")[0].measures
+            figures.append([measures[key].value for key in ("complete", "new", "auc")])
+        print(name, "complete, new, AUC:", (100 * np.mean(figures, axis=0)).round(2), flush=True)
 
 
 def _stock(bench: Bench, name: str, rows=()) -> dict[str, np.ndarray]:

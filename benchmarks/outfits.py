@@ -152,9 +152,7 @@ def _best_by_enumeration(scorer, pools) -> float:
 
 
 def _taught(bench: Bench) -> Library:
-    library = bench.library("mango")
-    library.learn(bench.data / "mango" / "outfits.csv")
-    library.learn(method="paper", minutes=PAPER_MINUTES)
+    (library := bench.taught()).learn(method="paper", minutes=PAPER_MINUTES)
     return library
 
 

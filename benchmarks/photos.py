@@ -10,19 +10,6 @@ from PIL import Image
 from modiste.reports.pictures import grid
 
 
-def categories(bench: Bench) -> None:
-    """The category from the photo alone. Mango files hats under accessories."""
-    for name, table in (("mango", "catalogue.csv"), ("phone", "labels.csv"), ("textures", "catalogue.csv")):
-        truth = {row["id"]: row["category"] for row in bench.rows(f"{name}/{table}")}
-        guessed = {
-            item.id: str(item.category) for item in bench.library(f"{name}-unlabelled", f"{name}/images").items()
-        }
-        if name == "mango":
-            guessed = {id: "accessory" if category == "hat" else category for id, category in guessed.items()}
-        mistakes = Counter(f"{truth[id]} as {guessed[id]}" for id in truth if truth[id] != guessed[id])
-        print(f"{name}: {1 - mistakes.total() / len(truth):.1%} of {len(truth)}; mistakes {mistakes.most_common(3)}")
-
-
 def black(bench: Bench) -> None:
     """How often the first colour of Mango's NEGRO items is named black."""
     labelled = {row["id"] for row in bench.rows("mango/labels.csv") if row["colour"] == "NEGRO"}
@@ -51,4 +38,4 @@ def masks(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    main(__doc__, categories, black, masks)
+    main(__doc__, black, masks)

@@ -1,6 +1,8 @@
 """Modiste at 10,000, 100,000 and a million synthetic items, with half a million outfits, and on a cluster."""
 
 import shutil
+from collections import deque
+from functools import partial
 from contextlib import ExitStack
 
 import numpy as np
@@ -27,6 +29,9 @@ def answering(bench: Bench) -> None:
         [item.id for item in bench.taught().items(category="top")],
         np.array(libraries[1]._catalogue.features.vectors),
     )
+    for file in (file for own in libraries for file in own.path.rglob("*.*")):  # Warm means that the system has read it.
+        with file.open("rb") as content:
+            deque(iter(partial(content.read, 2**24), b""), maxlen=0)
     opening = {own.path.name: lambda n, own=own: Library(own.path).browse(limit=1) for own in libraries}
     _show("open and read an item", in_turn(opening, range(10)))
     processes = {

@@ -14,7 +14,7 @@ from modiste.encoders.spec import Checkpoint, Spec
 from modiste.errors import ModelError
 from modiste.files import write_atomically
 
-RECIPE = 1
+RECIPE = 2
 """Raise this when the exported files change, so that older exports are made again."""
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,9 @@ from torch import Tensor, nn
 
 from modiste.encoders.token_merging import merge
 
-MERGES = {4: (2, 16), 6: (4, 0), 8: (4, 0)}
-"""Layer: (d, spare). After its attention, one token in d is merged away, less `spare` of them."""
+MERGES = {4: (1, 7, 80), 6: (3, 4, 0), 8: (3, 4, 0)}
+"""Layer: (n, d, more). After its attention, n tokens in d stay, and so many `more`. The first takes few from a photo
+that thinning has already spared its backdrop."""
 REGION_LAYER = 4
 """The layer whose tokens tell a garment from a floor: the last to see every token that came in."""
 
@@ -100,8 +101,8 @@ class ImageTower(nn.Module):
             if depth <= REGION_LAYER:
                 regions = tokens
             if self.anchors is not None and depth in MERGES:
-                free, (divisor, spare) = tokens.shape[0] - len(self.anchors), MERGES[depth]
-                keep = torch.sym_min(free, free - free // divisor + spare)
+                free, (share, whole, more) = tokens.shape[0] - len(self.anchors), MERGES[depth]
+                keep = torch.sym_min(free, (share * free + whole - 1) // whole + more)
                 tokens, sizes = merge(tokens, sizes, len(self.anchors), keep)
             tokens = block.transform(tokens)
         if self.is_clip:

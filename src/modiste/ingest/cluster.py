@@ -31,9 +31,7 @@ def analyse_on(address: str, checkpoint: Checkpoint, jobs: Iterable[tuple[Treatm
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            '--cluster needs Dask. In Modiste\'s folder, run: pip install ".[cluster]"', "cluster"
-        ) from None
+        raise InputError('--cluster needs Dask. Run: pip install "modiste[cluster]"', "cluster") from None
     try:
         client = distributed.Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

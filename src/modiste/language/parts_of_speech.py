@@ -8,7 +8,7 @@ from modiste.language.lemmas import plain
 from modiste.progress import Progress
 
 MODEL = "en_core_web_sm"
-INSTALL = f"pip install 'modiste[spacy]' && python -m spacy download {MODEL}"
+INSTALL = f'pip install "modiste[spacy]", then python -m spacy download {MODEL}'
 
 
 def can_tag() -> bool:

@@ -17,6 +17,8 @@ from modiste.store.catalogue import Catalogue
 
 WORN_AGAIN = 1e4
 """Far above any score: an item returns in a later look only when its slot has run out of others."""
+FEW, WORN_AGAIN_OF_FEW = 4, 2.0
+"""With so few coats, shoes or bags to choose from, wearing one again beats wearing the wrong one."""
 ANOTHER_TURN = 200.0
 """Dresses and separates take turns: a look with fewer pairs finds a high mean more easily."""
 LOYALTY = 2.0
@@ -48,6 +50,7 @@ class Composer:
         """A number per item, shared by recolours of one style and by items that have the same photo."""
         self._twins = self.designs if layer else by_type
         self._is_extra = catalogue.having("categories", EXTRAS)
+        self._is_body = ~self._is_extra & ~catalogue.having("categories", [Category.SHOES])
         self._rejected = {frozenset(look) for look in rejected}
         self._refused = set[int]()
         """The marks of the rejected looks, and 1 more than those of their bases."""
@@ -70,7 +73,10 @@ class Composer:
         wears[self.designs[list(tried)]] = 1
 
         def cost(pool: Integers) -> Floats:
-            costs = WORN_AGAIN * wears[self.designs[pool]] + (spread(pool) if spread else 0)
+            is_scarce = len(pool) <= FEW and not self._is_body[pool[0]]
+            costs = (WORN_AGAIN_OF_FEW if is_scarce else WORN_AGAIN) * wears[self.designs[pool]] + (
+                spread(pool) if spread else 0
+            )
             if spread and not self._scorer.by_spread:
                 costs -= LOYALTY * self._scorer.affinity(np.array(pinned), pool).sum(axis=0)
             return costs

@@ -87,6 +87,9 @@ class Granter:
         pool = self._free_of(pool, query.unwanted)
         if not len(pool) or not (query.wanted or query.hexes):
             return pool
+        if query.wanted and abs(warmth := self.warmth(words)) > 1 and len(pool) > 2:  # The weather comes first.
+            suited = np.sign(-warmth) * self._vectors(pool) @ self._moods[:, 0]
+            pool = np.sort(pool[best_first(suited, max(2, len(pool) // 2))])
         vectors, fit = self._vectors(pool), -sum(_standard(self._gaps(pool, code)) for code in query.hexes)
         if query.wanted:
             moods = _standard(vectors @ self._moods) @ self._leaning(words)
