@@ -2,8 +2,6 @@
 
 import csv
 import shutil
-import statistics
-import time
 from functools import cache
 
 import numpy as np

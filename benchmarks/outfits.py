@@ -73,10 +73,8 @@ def honesty(bench: Bench) -> None:
     ]
     before, after, folder = [], [], bench.work / "turned-photos"
     for item, degrees in product(random.Random(0).sample(colourful, 200), (120, 240)):
-        name, photo = (
-            f"{item.category}/{item.id}-{degrees}",
-            Image.open(bench.data / "mango" / "images" / f"{item.id}.jpg"),
-        )
+        name = f"{item.category}/{item.id}-{degrees}"
+        photo = Image.open(bench.data / "mango" / "images" / f"{item.id}.jpg")
         (folder / item.category).mkdir(parents=True, exist_ok=True)
         Image.fromarray(turn_hue(np.asarray(photo), degrees)).save(folder / f"{name}.jpg", quality=92)
         before.append(homes[item.id])

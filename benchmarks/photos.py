@@ -1,7 +1,6 @@
 """What `add` makes of real photos."""
 
 import random
-from collections import Counter
 
 import numpy as np
 from harness import GARMENTS, Bench, main

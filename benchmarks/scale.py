@@ -2,8 +2,8 @@
 
 import shutil
 from collections import deque
-from functools import partial
 from contextlib import ExitStack
+from functools import partial
 
 import numpy as np
 import synthetic
@@ -25,11 +25,11 @@ FILTERS = {
 def answering(bench: Bench) -> None:
     """Opening, and warm answers over HTTP, with the server's peak memory; and stock with a NumPy scan of 100,000."""
     libraries, texts, stock = [synthetic.library(bench, size) for size in SIZES], queries(300), bench.stock()
-    tops, vectors = (
-        [item.id for item in bench.taught().items(category="top")],
-        np.array(libraries[1]._catalogue.features.vectors),
-    )
-    for file in (file for own in libraries for file in own.path.rglob("*.*")):  # Warm means that the system has read it.
+    tops = [item.id for item in bench.taught().items(category="top")]
+    vectors = np.array(libraries[1]._catalogue.features.vectors)
+    for file in (
+        file for own in libraries for file in own.path.rglob("*.*")
+    ):  # Warm means that the system has read it.
         with file.open("rb") as content:
             deque(iter(partial(content.read, 2**24), b""), maxlen=0)
     opening = {own.path.name: lambda n, own=own: Library(own.path).browse(limit=1) for own in libraries}

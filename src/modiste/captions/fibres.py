@@ -25,10 +25,8 @@ def stated_fibre(item: Item, vocabulary: Vocabulary) -> str | None:
 
 def hedged(text: str, stated: str | None, vocabulary: Vocabulary) -> str:
     """A generated text with its claims of fibre made into likenesses, but for those that the catalogue backs."""
-    backed, names = (
-        set(words_of(stated or "")),
-        "|".join(sorted(map(re.escape, vocabulary.fibres), key=len, reverse=True)),
-    )
+    backed = set(words_of(stated or ""))
+    names = "|".join(sorted(map(re.escape, vocabulary.fibres), key=len, reverse=True))
     text = re.sub(r"\b\d+\s*(?:%|percent\b)\s*|\b(?:pure|genuine|real)\s+", "", text, flags=re.IGNORECASE)
 
     def hedge(found: re.Match[str]) -> str:

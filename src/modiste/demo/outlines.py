@@ -21,11 +21,9 @@ def trace(path: str) -> list[Floats]:
         elif command == "O":
             lines.append(points[0] + points[1] * np.column_stack([np.cos(_AROUND), np.sin(_AROUND)]))
         else:
-            start, control, end = (
-                lines[-1][-1],
-                points[0] if command == "Q" else (lines[-1][-1] + points[0]) / 2,
-                points[-1],
-            )
+            start = lines[-1][-1]
+            control = points[0] if command == "Q" else (lines[-1][-1] + points[0]) / 2
+            end = points[-1]
             curve = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * control + _ALONG**2 * end
             lines[-1] = np.vstack([lines[-1], curve])
     return lines

@@ -37,10 +37,8 @@ Row = Sequence[object]
 
 def write_tables(folder: Path, wardrobe: Sequence[Design]) -> None:
     catalogue = [(d.id, f"photos/{d.id}.jpg", d.title, d.category, d.type, "synthetic") for d in wardrobe]
-    swatches, described = (
-        [design for design in wardrobe if design.capsule is None],
-        ("item", "description", "describer"),
-    )
+    swatches = [design for design in wardrobe if design.capsule is None]
+    described = ("item", "description", "describer")
     tables: dict[str, tuple[Row, Iterable[Row]]] = {
         "catalogue": (("id", "image", "title", "category", "type", "origin"), catalogue),
         "outfits": (("outfit", "item", "date"), _outfits(wardrobe)),

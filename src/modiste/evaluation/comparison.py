@@ -33,11 +33,9 @@ def compare(
     overlap = examination.overlap({frozenset(entry.outfit.items) for entry in stored})
 
     contenders = Contenders(shelf, history, not paths, seed, progress)
-    chosen, model, results = (
-        [name for name in METHODS if name in methods or not methods],
-        shelf.folder.setting("model")["name"],
-        [],
-    )
+    chosen = [name for name in METHODS if name in methods or not methods]
+    model = shelf.folder.setting("model")["name"]
+    results = []
     for done, name in enumerate(chosen):
         progress("Evaluating", done, len(chosen))
         try:

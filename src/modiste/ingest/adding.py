@@ -168,10 +168,8 @@ class Addition:
 
     def _without_photo(self, listing: Listing, error: PhotoError) -> Stored | None:
         """List the failure. If the item came from this source, it is returned: its stock and price still follow."""
-        earlier, name = (
-            self._stored.get(listing.id),
-            f"{listing.photo.name}: " if listing.photo and listing.fields else "",
-        )
+        earlier = self._stored.get(listing.id)
+        name = f"{listing.photo.name}: " if listing.photo and listing.fields else ""
         kept = earlier if earlier and earlier.source == self._source.name else None
         self._skipped.append(
             Skipped(listing.where, f"{name}{error}" + "; the item keeps its earlier photo" * bool(kept))

@@ -39,11 +39,9 @@ def analyse_on(address: str, checkpoint: Checkpoint, jobs: Iterable[tuple[Treatm
     with client:
         if not client.nthreads():
             log.info("Waiting for a worker to join %s.", address)
-        batches, sent, finishing = (
-            _batches(jobs),
-            dict[Any, list[Treatment]](),
-            distributed.as_completed(loop=client.loop),
-        )
+        batches = _batches(jobs)
+        sent = dict[Any, list[Treatment]]()
+        finishing = distributed.as_completed(loop=client.loop)
         while True:
             room = AHEAD * max(1, sum(client.nthreads().values()))
             while len(sent) < room and (batch := next(batches, None)):

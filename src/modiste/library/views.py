@@ -105,11 +105,9 @@ class Views:
         from modiste.search.tuned import Tuned, vocabulary_stamp
 
         with self._viewing:
-            catalogue, words, (known, tuned) = (
-                self._catalogue,
-                vocabulary_stamp(self._folder),
-                self._last_tuned or ((), None),
-            )
+            catalogue = self._catalogue
+            words = vocabulary_stamp(self._folder)
+            (known, tuned) = self._last_tuned or ((), None)
             if tuned and tuned.catalogue is catalogue and known[0] == words:
                 return tuned
             state = words, current_tuning(self._folder), self._folder.setting("model")

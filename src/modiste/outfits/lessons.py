@@ -59,10 +59,8 @@ class Lesson:
         if len(unseen := np.setdiff1d(keys[~held], known)):
             fresh = [self.taste.prepare(shots(some)) for some in chunks(unseen, ITEMS_AT_ONCE)]
             order = (every := np.r_[known, unseen]).argsort()
-            known, later = (
-                every[order],
-                {name: column[order] for name, column in joined([later, *fresh] if later else fresh).items()},
-            )
+            known = every[order]
+            later = {name: column[order] for name, column in joined([later, *fresh] if later else fresh).items()}
             self._later[0] = (known, later) if len(known) <= MOST_LATER else (known[:0], {})
         pieces = {name: column.take(places_in(known, keys)[0], axis=0) for name, column in later.items()}
         for name, column in self.pieces.items():

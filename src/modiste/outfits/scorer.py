@@ -96,10 +96,8 @@ class Scorer:
             for voice, offer in zip(self.voices, self._offers[category], strict=True):
                 total += voice.weight * sum(offer(some))
             kept.update(((row, category), own.copy()) for row, own in zip(some.tolist(), total, strict=True))
-        rows, places = (
-            [kept[key] for key in keys],
-            None if len(pool) == len(members) else np.searchsorted(members, pool),
-        )
+        rows = [kept[key] for key in keys]
+        places = None if len(pool) == len(members) else np.searchsorted(members, pool)
         for key in keys:
             kept.move_to_end(key)
         while len(kept) > self._most_kept:

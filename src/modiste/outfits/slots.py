@@ -162,10 +162,8 @@ class Planner:
 
     def _open_slots(self, pinned: list[int]) -> list[list[GarmentType]]:
         """For each way of clothing the body, the slots that the pinned items leave to fill."""
-        worn, wished = (
-            [self.slot_of(item) for item in pinned],
-            list(dict.fromkeys(w.slot for w in self.wishes if w.slot)),
-        )
+        worn = [self.slot_of(item) for item in pinned]
+        wished = list(dict.fromkeys(w.slot for w in self.wishes if w.slot))
         for slot in [*wished, *(self.slots or ())]:
             if slot.category not in WEARING_ORDER:
                 raise NoLookError(f"A look has no slot for {slot.name}.")

@@ -78,10 +78,8 @@ class AttributeNet(nn.Module):
         self.category_bias = nn.Parameter(torch.zeros(len(CATEGORIES), size.hidden))
         self.common_metric = nn.Parameter(torch.ones(size.code))
         self.pair_metric = nn.Parameter(torch.zeros(len(CATEGORIES), len(CATEGORIES), size.code))
-        self.knees, self.slopes = (
-            nn.Parameter(torch.zeros(size.heads)),
-            nn.Parameter(0.1 * (-1.0) ** torch.arange(size.heads)),
-        )
+        self.knees = nn.Parameter(torch.zeros(size.heads))
+        self.slopes = nn.Parameter(0.1 * (-1.0) ** torch.arange(size.heads))
 
     def standardised(self, inputs: Floats) -> Tensor:
         return torch.as_tensor((inputs - self._mean) @ self._whitening, dtype=torch.float32)

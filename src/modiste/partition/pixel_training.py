@@ -80,10 +80,8 @@ class Trainee:
         self, pictures: Pixels, palettes: Floats, seconds: float, independence: float = INDEPENDENCE_WEIGHT
     ) -> None:
         """Until it has had `seconds` of training in all, counting earlier runs."""
-        images, themes = (
-            torch.from_numpy(pictures).to(self._device),
-            torch.from_numpy(_themes(palettes)).to(self._device),
-        )
+        images = torch.from_numpy(pictures).to(self._device)
+        themes = torch.from_numpy(_themes(palettes)).to(self._device)
         saved_at = self.snapshot.seconds
         self.network.train()
         with seeded(self.snapshot.seed + self.snapshot.steps):

@@ -63,10 +63,8 @@ def tune_towers(
     ]
     model = with_lora(loaded.model, layers, seed).to(device)
     lessons, random = _Lessons(tuned, model, loaded.preprocessing, device), np.random.default_rng(seed)
-    turns, checked = (
-        batches(len(training.items), BATCH[device], random),
-        validation.of(validation.items[: VALIDATED[device]]),
-    )
+    turns = batches(len(training.items), BATCH[device], random)
+    checked = validation.of(validation.items[: VALIDATED[device]])
 
     preparing = ThreadPoolExecutor(1)
 

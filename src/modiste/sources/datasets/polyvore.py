@@ -112,10 +112,8 @@ def _items(path: Path, root: Path) -> Iterator[tuple[str, str, dict[str, Any], t
     known = data if isinstance(data, dict) else _load(root / METADATA) if (root / METADATA).exists() else {}
     for id in data if isinstance(data, dict) else (str(item["item_id"]) for look in data for item in look["items"]):
         entry = known.get(id, {})
-        kind, title = (
-            entry.get("semantic_category"),
-            entry.get("title", "").replace("Untitled", "") or entry.get("url_name"),
-        )
+        kind = entry.get("semantic_category")
+        title = entry.get("title", "").replace("Untitled", "") or entry.get("url_name")
         fields = {
             "category": CATEGORIES.get(kind, kind),
             "type": (entry.get("catgeories") or [None])[-1],

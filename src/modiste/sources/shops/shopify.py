@@ -90,10 +90,8 @@ def read_products(file: TableFile, finder: PhotoFinder) -> Source:
         if not (top := next((row for row in rows if row["title"]), None)):
             raise InputError(f"none of the rows of {handle!r} has its title")
         sold = [row for row in rows if row["option1 value"] or row["price"] or row["sku"]] or [top]
-        colour, material = (
-            _option(rows, COLOUR_OPTION.search),
-            _option(rows, lambda name: name.casefold() == "material"),
-        )
+        colour = _option(rows, COLOUR_OPTION.search)
+        material = _option(rows, lambda name: name.casefold() == "material")
         gallery = sorted(
             (row for row in rows if row["image"]), key=lambda row: row["position"].zfill(4) if row["position"] else "z"
         )
