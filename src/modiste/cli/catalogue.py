@@ -22,7 +22,7 @@ from modiste.cli.progress_bar import progress_bar
 from modiste.errors import InputError
 from modiste.records import Item, Order, Removal
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...")]
+Ids = Annotated[list[str], typer.Argument(metavar="ID")]
 
 
 def add(
@@ -85,7 +85,7 @@ def add(
 
 def items(
     context: typer.Context,
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Default: every item.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Default: every item.")] = None,
     category: CategoriesOption = None,
     where: WhereOption = None,
     order: Annotated[
@@ -115,12 +115,17 @@ def edit(
         str | None, typer.Option(metavar="C", help="A category, or a type that belongs to one.")
     ] = None,
     type: Annotated[str | None, typer.Option(metavar="WORD", help="Your own word for it, such as kaftan.")] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Its name.")] = None,
     caption: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own, in place of any made for it.")] = None,
-    price: Annotated[float | None, typer.Option(metavar="AMOUNT")] = None,
+    price: Annotated[float | None, typer.Option(metavar="AMOUNT", help="In any one currency.")] = None,
     stock: Annotated[int | None, typer.Option(metavar="N", help="How many there are.")] = None,
-    in_stock: Annotated[bool | None, typer.Option("--in-stock/--sold-out", show_default=False)] = None,
-    published: Annotated[bool | None, typer.Option("--published/--hidden", show_default=False)] = None,
+    in_stock: Annotated[
+        bool | None,
+        typer.Option("--in-stock/--sold-out", help="A sold-out item is never suggested.", show_default=False),
+    ] = None,
+    published: Annotated[
+        bool | None, typer.Option("--published/--hidden", help="Nor is a hidden one.", show_default=False)
+    ] = None,
     photo: Annotated[
         str | None, typer.Option(metavar="N_OR_FILE", help="The main photo: one of its own, or a file.")
     ] = None,

@@ -21,9 +21,7 @@ from modiste.encoders.spec import DEFAULT_GENERATOR, DEFAULT_WORD_MODEL
 from modiste.errors import InputError
 from modiste.records import TuneReport
 
-Tables = Annotated[
-    list[Path] | None, typer.Argument(metavar="DESCRIPTIONS...", help="Tables with a description a row.")
-]
+Tables = Annotated[list[Path] | None, typer.Argument(metavar="DESCRIPTIONS", help="Tables with a description a row.")]
 StudiesOption = Annotated[
     list[str] | None, typer.Option("--study", metavar="NAME", help="A study's accepted descriptions. May be repeated.")
 ]
@@ -43,7 +41,7 @@ class WithBareModel(TyperCommand):
 
 def describe(
     context: typer.Context,
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID_OR_PHOTO]...", help="Default: every item.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID_OR_PHOTO", help="Default: every item.")] = None,
     model: Annotated[
         str | None, typer.Option(metavar="[NAME]", help=f"Write with a generative model; default {DEFAULT_GENERATOR}.")
     ] = None,
@@ -77,7 +75,7 @@ def tune(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fit search and captions to tables with item and description columns."""
+    """Fit search and captions to your descriptions. A table needs item and description columns."""
     opened = open_library(context, library)
     if undo == bool(descriptions or studies):
         raise InputError("Give tables of descriptions or a --study to tune on, or --undo alone.")

@@ -13,7 +13,7 @@ from modiste.errors import InputError
 
 def drape(
     context: typer.Context,
-    swatch: Annotated[str | None, typer.Argument(metavar="[ID_OR_PHOTO]", help="A photo needs no library.")] = None,
+    swatch: Annotated[str | None, typer.Argument(metavar="ID_OR_PHOTO", help="A photo needs no library.")] = None,
     geometry: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="drape, plane, draped-plane, sphere or draped-sphere.")
     ] = None,
@@ -30,7 +30,7 @@ def drape(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Render a swatch on five geometries under three lights, or measure a library's photos."""
+    """Render a swatch draped and lit, or measure a library's photos."""
     opened = open_library(context, library)
     if statistics == (swatch is not None):
         raise InputError("Give a swatch to drape, or --statistics alone.")

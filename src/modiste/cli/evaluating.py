@@ -33,7 +33,7 @@ def evaluate(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure outfit scoring, or search and captions, beside their rivals."""
+    """Measure scoring, search or captions beside their rivals."""
     with progress_bar() as progress:
         results = open_library(context, library).evaluate(
             questions or (), tasks=tasks or (), methods=methods or (), holdout=holdout, seed=seed, progress=progress

@@ -22,9 +22,7 @@ from modiste.phrasing import heading
 
 def search(
     context: typer.Context,
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="What to look for, in plain words.")
-    ] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="What to look for, in plain words.")] = None,
     like: Annotated[str | None, typer.Option(metavar="ID_OR_PHOTO", help="Find items that look like this.")] = None,
     by: Annotated[
         str | None, typer.Option(metavar="WHAT", help="With --like, match on colour, shape, pattern or both.")

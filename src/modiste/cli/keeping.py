@@ -14,7 +14,7 @@ from modiste.errors import InputError
 def export(
     context: typer.Context,
     out: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A .csv, .tsv, .xlsx, .jsonl or .html file.")
+        Path | None, typer.Argument(metavar="FILE", help="A .csv, .tsv, .xlsx, .jsonl or .html file.")
     ] = None,
     items: Annotated[bool, typer.Option("--items", help="Write the items, not looks.")] = False,
     shopify: Annotated[
@@ -37,7 +37,7 @@ def export(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write looks or items as a table, a lookbook page, or a file for Shopify."""
+    """Write a table, a lookbook page or a file for Shopify."""
     if items and shopify:
         raise InputError("Choose --items or --shopify.")
     with progress_bar() as progress:
@@ -71,7 +71,7 @@ def check(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Verify a library and rebuild what is damaged, or change its model."""
+    """Verify and repair a library, or change its model."""
     with progress_bar() as progress:
         report = open_library(context, library).check(model=model, progress=progress)
     if as_json:

@@ -30,7 +30,7 @@ def trends(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Each period's top looks, and what rose and fell."""
+    """Show each period's top looks, and what rose and fell."""
     check_out(out)
     opened = open_library(context, library)
     found = opened.trends(by=by, top=top, method=method)

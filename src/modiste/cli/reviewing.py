@@ -9,7 +9,7 @@ from modiste.cli.output import count, note, print_json, print_table
 from modiste.cli.styling import show_looks
 from modiste.records import Judged, Method, Ruling
 
-Look = Annotated[list[str], typer.Argument(metavar="ID...", help="The look's items.")]
+Look = Annotated[list[str], typer.Argument(metavar="ID", help="The look's items.")]
 
 
 def approve(context: typer.Context, ids: Look, library: LibraryOption = None, as_json: JsonOption = False) -> None:
@@ -29,12 +29,12 @@ def hide(context: typer.Context, ids: Look, library: LibraryOption = None, as_js
 
 def verdicts(
     context: typer.Context,
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only looks that hold these.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Only looks that hold these.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the verdict on the look of these ids.")] = False,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the approved, rejected and hidden looks, or take a verdict back."""
+    """List the verdicts on looks, or take one back."""
     opened = open_library(context, library)
     if undo:
         _confirm(opened.judge(ids or (), None), as_json)

@@ -12,7 +12,7 @@ def serve(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8765,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but this computer's own needs a token.")
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond this computer, callers need a token.")
     ] = "127.0.0.1",
     token: Annotated[
         str | None,
@@ -22,7 +22,7 @@ def serve(
         str | None, typer.Option(metavar="SECRET", help="A read-only one for a storefront; else $MODISTE_READ_TOKEN.")
     ] = None,
     public_column: Annotated[
-        list[str] | None, typer.Option(metavar="HEADING", help="A column that it may see. May be repeated.")
+        list[str] | None, typer.Option(metavar="HEADING", help="A column for the read-only token. May be repeated.")
     ] = None,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A name that the server goes by. May be repeated.")

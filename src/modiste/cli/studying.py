@@ -20,7 +20,7 @@ from modiste.cli.progress_bar import progress_bar
 from modiste.errors import InputError, NoLibraryError
 from modiste.records import AuditVerdict, Participant, Scale, StudySummary
 
-app = typer.Typer(help="Ask people to compare looks or describe fabrics, and read the results.", no_args_is_help=True)
+app = typer.Typer(help="Ask people to compare looks or describe fabrics.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="STUDY")]
 Who = Annotated[str, typer.Argument(metavar="PARTICIPANT")]
 AddressOption = Annotated[str, typer.Option(metavar="URL", help="Where participants reach `modiste serve`.")]
@@ -43,7 +43,7 @@ def pairs(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Start a blind comparison of several methods' looks around the same items."""
+    """Start a blind comparison of several methods' looks."""
     with progress_bar() as progress:
         study = open_library(context, library).start_pairwise_study(
             name, methods=method or (), around=around or (), count=number, seed=seed, progress=progress
@@ -87,7 +87,7 @@ def list_studies(context: typer.Context, library: LibraryOption = None, as_json:
 def invite(
     context: typer.Context,
     name: Name,
-    people: Annotated[list[str], typer.Argument(metavar="PARTICIPANT...", help="A name or a code for each.")],
+    people: Annotated[list[str], typer.Argument(metavar="PARTICIPANT", help="A name or a code for each.")],
     address: AddressOption = LOCAL,
     library: LibraryOption = None,
     as_json: JsonOption = False,
@@ -104,7 +104,7 @@ def status(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Each participant's progress, and who needs more auditing."""
+    """Show everyone's progress, and who needs more auditing."""
     _show_people(open_library(context, library).study(name).participants(), address, as_json)
 
 
@@ -121,14 +121,14 @@ def revoke(
 def audit(
     context: typer.Context,
     name: Name,
-    id: Annotated[int | None, typer.Argument(metavar="[ID]", help="The description to judge.")] = None,
-    verdict: Annotated[AuditVerdict | None, typer.Argument(case_sensitive=False)] = None,
-    rating: Annotated[int | None, typer.Argument(metavar="[1-5]")] = None,
+    id: Annotated[int | None, typer.Argument(metavar="ID", help="The description to judge.")] = None,
+    verdict: Annotated[AuditVerdict | None, typer.Argument(metavar="VERDICT", case_sensitive=False)] = None,
+    rating: Annotated[int | None, typer.Argument(metavar="RATING", help="From 1 to 5.")] = None,
     participant: Annotated[str | None, typer.Option(metavar="NAME", help="Draw only from this describer.")] = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Judge a description, if one is given, and draw the next at random."""
+    """Judge a description, and draw the next at random. With none given, just draw one."""
     study = open_library(context, library).study(name)
     if id is not None:
         if verdict is None or rating is None:
@@ -155,7 +155,7 @@ def qualify(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Pass or fail a describer, whatever the audits of their qualification say."""
+    """Pass or fail a describer. This overrules the audits of their qualification."""
     (study := open_library(context, library).study(name)).qualify(who, passed)
     _show_people(study.participants(), LOCAL, as_json)
 
@@ -175,7 +175,7 @@ def scale(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """The percentage matrix, and Thurstone scores with their intervals."""
+    """Turn votes into Thurstone scores. Also prints their intervals and the percentage matrix."""
     import modiste
 
     if Path(source).expanduser().exists() or observations is not None or column:

@@ -41,7 +41,7 @@ BudgetOption = Annotated[float | None, typer.Option(metavar="AMOUNT", help="The 
 
 def score(
     context: typer.Context,
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Two or more ids or photo paths.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Two or more ids or photo paths.")] = None,
     outfits: Annotated[Path | None, typer.Option(metavar="FILE", help='JSON Lines, each with "items".')] = None,
     method: MethodOption = Method.DEFAULT,
     explain: ExplainOption = False,
@@ -74,7 +74,9 @@ def compose(
     ] = None,
     budget: BudgetOption = None,
     layer: Annotated[bool, typer.Option("--layer", help="Allow two pieces in one slot.")] = False,
-    number: Annotated[int | None, typer.Option("--count", metavar="N", help="How many looks: 3, or 1 an item.")] = None,
+    number: Annotated[
+        int | None, typer.Option("--count", metavar="N", help="How many looks: 3, or 1 with --all.")
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Style every item, spreading the choices.")] = False,
     method: MethodOption = Method.DEFAULT,
     explain: ExplainOption = False,
@@ -103,7 +105,7 @@ def compose(
 
 def swap(
     context: typer.Context,
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The look's items.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The look's items.")],
     piece: Annotated[str, typer.Option(metavar="ID", help="The one to replace.")],
     want: WantOption = None,
     without: WithoutOption = None,

@@ -8,7 +8,17 @@ import { here, redraw } from "./lib/routes.js";
 import { capital } from "./lib/words.js";
 import { uploadDialog } from "./parts/upload.js";
 
-const PAGES = { catalogue: "catalogue", stylist: "stylist", review: "review", corrections: "corrections", trends: "trends", lexicon: "lexicon", studies: "studies", study: "studies", audit: "studies" };
+const PAGES = {
+  catalogue: "catalogue",
+  stylist: "stylist",
+  review: "review",
+  corrections: "corrections",
+  trends: "trends",
+  lexicon: "lexicon",
+  studies: "studies",
+  study: "studies",
+  audit: "studies",
+};
 const main = document.querySelector("main");
 let leaving = new AbortController();
 
@@ -34,7 +44,10 @@ async function draw() {
     else fill(root, welcome());
   } catch (error) {
     if (signal.aborted) return;
-    fill(main, empty("This page cannot be shown", h("p", {}, error.message), h("button", { onclick: redraw }, "Try again")));
+    fill(
+      main,
+      empty("This page cannot be shown", h("p", {}, error.message), h("button", { onclick: redraw }, "Try again")),
+    );
     if (error.name !== "Refusal") throw error;
   }
 }
@@ -49,13 +62,31 @@ async function signedIn() {
 
 function signIn() {
   const enter = async (values) => (await post(at`/session`, { token: values.get("token") }), redraw());
-  const token = h("input", { name: "token", type: "password", required: true, autofocus: true, autocomplete: "current-password" });
-  return empty("This studio is private", form("form.stack", enter, field("The owner’s token", token, "It is in the link that modiste serve printed."), submit("Open")));
+  const token = h("input", {
+    name: "token",
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "current-password",
+  });
+  return empty(
+    "This studio is private",
+    form(
+      "form.stack",
+      enter,
+      field("The owner’s token", token, "It is in the link that modiste serve printed."),
+      submit("Open"),
+    ),
+  );
 }
 
 function welcome() {
   const add = h("button.primary", { onclick: () => uploadDialog().addEventListener("close", redraw) }, "Add items");
-  return empty("The library is empty", h("p", {}, "Add photos of garments or swatches, a spreadsheet, or a shop’s export."), add);
+  return empty(
+    "The library is empty",
+    h("p", {}, "Add photos of garments or swatches, a spreadsheet, or a shop’s export."),
+    add,
+  );
 }
 
 function mark(page) {
@@ -68,5 +99,6 @@ function mark(page) {
 
 addEventListener("hashchange", () => (main.focus({ preventScroll: true }), draw()));
 // A file dropped beside its target would otherwise replace the page.
-for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+for (const type of ["dragover", "drop"])
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 draw();

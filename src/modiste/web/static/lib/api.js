@@ -11,7 +11,9 @@ export class Refusal extends Error {
 /** A query string. A list repeats its name, and a blank is left out. */
 export function query(values = {}) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((own) => [name, own]));
-  const text = new URLSearchParams(pairs.filter(([, value]) => value !== undefined && value !== null && value !== "")).toString();
+  const text = new URLSearchParams(
+    pairs.filter(([, value]) => value !== undefined && value !== null && value !== ""),
+  ).toString();
   return text && `?${text}`;
 }
 
@@ -25,10 +27,14 @@ export async function call(method, address, body, signal) {
   try {
     response = await fetch(address, { method, headers, body: isJson ? JSON.stringify(body) : body, signal });
   } catch (error) {
-    throw error.name === "AbortError" ? error : new Refusal("The server cannot be reached. Nothing was lost: try again when it is back.");
+    throw error.name === "AbortError"
+      ? error
+      : new Refusal("The server cannot be reached. Nothing was lost: try again when it is back.");
   }
   if (response.ok) return response.status === 204 ? null : response.json();
-  const { message, field } = await response.json().catch(() => ({ message: `The server failed (${response.status}).` }));
+  const { message, field } = await response
+    .json()
+    .catch(() => ({ message: `The server failed (${response.status}).` }));
   throw new Refusal(message, field, response.status);
 }
 

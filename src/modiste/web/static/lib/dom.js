@@ -15,7 +15,8 @@ export function h(name, attributes = {}, ...children) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), guarded(value));
     else if (key === "style") Object.entries(value).forEach((rule) => element.style.setProperty(...rule));
     else if (PROPERTIES.has(key)) element[key] = value;
-    else if (value !== false || key.startsWith("aria-")) element.setAttribute(key, value === true && !key.startsWith("aria-") ? "" : value);
+    else if (value !== false || key.startsWith("aria-"))
+      element.setAttribute(key, value === true && !key.startsWith("aria-") ? "" : value);
   }
   return element;
 }
@@ -54,7 +55,12 @@ export function singly(action) {
 export function toast(text, { undo, action = "Undo", failure } = {}) {
   const shelf = document.getElementById("toasts");
   const takeBack = () => (note.remove(), undo());
-  const note = h(failure ? "p.toast.failure" : "p.toast", {}, h("span", {}, text), undo && h("button", { onclick: takeBack }, action));
+  const note = h(
+    failure ? "p.toast.failure" : "p.toast",
+    {},
+    h("span", {}, text),
+    undo && h("button", { onclick: takeBack }, action),
+  );
   shelf.replaceChildren(note);
   shelf.togglePopover(false); // Shown again, it rises above any dialog.
   shelf.togglePopover(true);
@@ -63,7 +69,11 @@ export function toast(text, { undo, action = "Undo", failure } = {}) {
 
 export function dialog(kind, title, ...content) {
   const close = h("button.close", { "aria-label": "Close", onclick: () => box.close() }, "×");
-  const box = h(`dialog.${kind}`, { "aria-label": title }, h("div.sheet", {}, h("header", {}, h("h2", {}, title), close), content));
+  const box = h(
+    `dialog.${kind}`,
+    { "aria-label": title },
+    h("div.sheet", {}, h("header", {}, h("h2", {}, title), close), content),
+  );
   box.addEventListener("mousedown", (event) => event.target === box && box.close());
   box.addEventListener("close", () => box.remove());
   document.body.append(box);
@@ -74,7 +84,12 @@ export function dialog(kind, title, ...content) {
 export function confirmed(question, action) {
   return new Promise((resolve) => {
     const answer = (text, value, kind) => h(kind, { onclick: () => box.close(value) }, text);
-    const box = dialog("small", `${action}?`, h("p", {}, question), h("div.actions", {}, answer(action, "yes", "button.danger"), answer("Cancel", "", "button")));
+    const box = dialog(
+      "small",
+      `${action}?`,
+      h("p", {}, question),
+      h("div.actions", {}, answer(action, "yes", "button.danger"), answer("Cancel", "", "button")),
+    );
     box.addEventListener("close", () => resolve(box.returnValue === "yes"));
   });
 }
@@ -84,7 +99,16 @@ export function shortcuts(signal, keys) {
   const act = (event) => {
     const typing = event.target.closest("input:not([type=radio], [type=checkbox]), textarea, select");
     const action = keys[event.key.toLowerCase()];
-    if (!action || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    if (
+      !action ||
+      typing ||
+      event.repeat ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      document.querySelector("dialog")
+    )
+      return;
     event.preventDefault();
     return action();
   };
@@ -100,7 +124,21 @@ export const heading = (title, lead, ...actions) =>
 
 /** The first cell of each row heads it. */
 export function table(headings, rows) {
-  const row = ([first, ...rest]) => h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
-  const head = h("thead", {}, h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text))));
+  const row = ([first, ...rest]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", {}, cell)),
+    );
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
   return h("div.scrolls", { tabindex: 0 }, h("table", {}, head, h("tbody", {}, rows.map(row))));
 }

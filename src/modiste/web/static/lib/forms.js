@@ -2,12 +2,19 @@
 
 import { h, singly } from "./dom.js";
 
-export const field = (label, control, hint) => h("label.field", {}, h("span", {}, label), control, hint && h("small", {}, hint));
+export const field = (label, control, hint) =>
+  h("label.field", {}, h("span", {}, label), control, hint && h("small", {}, hint));
 
-export const tick = (label, attributes) => h("label.tick", {}, h("input", { type: "checkbox", ...attributes }), h("span", {}, label));
+export const tick = (label, attributes) =>
+  h("label.tick", {}, h("input", { type: "checkbox", ...attributes }), h("span", {}, label));
 
 /** `options` are [value, text] pairs. */
-export const select = (attributes, options) => h("select", attributes, options.map(([value, text]) => h("option", { value }, text)));
+export const select = (attributes, options) =>
+  h(
+    "select",
+    attributes,
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 
 /** `submit` is given the form's values, by name. */
 export function form(name, submit, ...content) {

@@ -6,7 +6,15 @@ import { capital, count, number } from "./words.js";
 
 const AT_ONCE = 4;
 const MOST_LISTED = 200;
-const NAMES = { add: "Adding", learn: "Learning", tune: "Tuning", lexicon: "Reading words", export: "Exporting", trends: "Finding trends", pairs: "Composing a study" };
+const NAMES = {
+  add: "Adding",
+  learn: "Learning",
+  tune: "Tuning",
+  lexicon: "Reading words",
+  export: "Exporting",
+  trends: "Finding trends",
+  pairs: "Composing a study",
+};
 
 const isOver = (job) => !["waiting", "running"].includes(job.state);
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -30,7 +38,12 @@ async function send(files, place) {
     while (waiting.length) {
       const file = waiting.shift();
       show("Uploading", done, files.length);
-      await call("PUT", at`/uploads/${upload}/${file.path ?? (file.webkitRelativePath || file.name)}`, file, stopping.signal);
+      await call(
+        "PUT",
+        at`/uploads/${upload}/${file.path ?? (file.webkitRelativePath || file.name)}`,
+        file,
+        stopping.signal,
+      );
       done += 1;
     }
   };
@@ -58,7 +71,8 @@ export async function run(work, place, files = []) {
       await pause(250);
       job = await get(at`/jobs/${job.id}`);
     }
-    if (job.state !== "done") throw new Refusal(job.error?.message ?? "Stopped. What was done so far is kept.", job.error?.field);
+    if (job.state !== "done")
+      throw new Refusal(job.error?.message ?? "Stopped. What was done so far is kept.", job.error?.field);
     return job;
   } finally {
     fill(place);
@@ -74,7 +88,10 @@ export async function watchActivity() {
   for (let running = [true]; running.length; await pause(running.length && 1000)) {
     running = (await get(at`/jobs`).catch(() => [])).filter((job) => !isOver(job));
     const share = (job) => (job.total ? ` ${Math.floor((100 * job.done) / job.total)}%` : "");
-    fill(document.getElementById("activity"), running.slice(0, 2).map((job) => h("span.badge.busy", {}, NAMES[job.kind] + share(job))));
+    fill(
+      document.getElementById("activity"),
+      running.slice(0, 2).map((job) => h("span.badge.busy", {}, NAMES[job.kind] + share(job))),
+    );
   }
   watching = false;
 }
@@ -84,6 +101,12 @@ export function remarks({ notes, result: { skipped = [] } }) {
   const lines = skipped.slice(0, MOST_LISTED).map(({ where, reason }) => h("li", {}, h("b", {}, where), `: ${reason}`));
   return [
     notes.map((note) => h("p.note", {}, capital(note))),
-    lines.length > 0 && h("details.skipped", { open: lines.length < 8 }, h("summary", {}, `${count(skipped.length, "input")} skipped`), h("ul", {}, lines)),
+    lines.length > 0 &&
+      h(
+        "details.skipped",
+        { open: lines.length < 8 },
+        h("summary", {}, `${count(skipped.length, "input")} skipped`),
+        h("ul", {}, lines),
+      ),
   ];
 }

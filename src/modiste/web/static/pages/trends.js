@@ -9,22 +9,57 @@ import { capital, count, percent } from "../lib/words.js";
 import { boards, pictureChoice } from "../parts/board.js";
 import { learnDialog } from "../parts/teaching.js";
 
-const PERIODS = [["", "Whichever varies"], ["year", "By year"], ["half", "By half-year"], ["month", "By month"], ["update", "By update"]];
+const PERIODS = [
+  ["", "Whichever varies"],
+  ["year", "By year"],
+  ["half", "By half-year"],
+  ["month", "By month"],
+  ["update", "By update"],
+];
 
 export default async function trends(root, { state }) {
   const by = state.get("by") ?? "";
   const place = h("div");
-  const periods = select({ "aria-label": "Periods", value: by, onchange: ({ target }) => go("trends", { by: target.value }) }, PERIODS);
-  fill(root, heading("Trends", "From the stored outfits. Only shifts that chance does not explain are shown.", periods, pictureChoice()), place);
+  const periods = select(
+    { "aria-label": "Periods", value: by, onchange: ({ target }) => go("trends", { by: target.value }) },
+    PERIODS,
+  );
+  fill(
+    root,
+    heading(
+      "Trends",
+      "From the stored outfits. Only shifts that chance does not explain are shown.",
+      periods,
+      pictureChoice(),
+    ),
+    place,
+  );
   let job;
   try {
     job = await run({ kind: "trends", by: by || null }, place);
   } catch (error) {
     if (error.name !== "Refusal") throw error;
-    return fill(place, empty("No trends to show", h("p", {}, error.message), h("button.primary", { onclick: learnDialog }, "Add past outfits")));
+    return fill(
+      place,
+      empty(
+        "No trends to show",
+        h("p", {}, error.message),
+        h("button.primary", { onclick: learnDialog }, "Add past outfits"),
+      ),
+    );
   }
   const found = job.result.trends;
-  const [chips, shown] = [found.map((trend) => h("button.chip", { onclick: () => show(trend) }, capital(trend.period), h("small", {}, count(trend.outfits, "outfit")))), h("div")];
+  const [chips, shown] = [
+    found.map((trend) =>
+      h(
+        "button.chip",
+        { onclick: () => show(trend) },
+        capital(trend.period),
+        h("small", {}, count(trend.outfits, "outfit")),
+      ),
+    ),
+    h("div"),
+  ];
 
   async function show(trend) {
     const index = found.indexOf(trend);
@@ -34,12 +69,28 @@ export default async function trends(root, { state }) {
     const calm = index ? "Nothing moved by more than chance." : "This is the first period.";
     fill(
       shown,
-      h("section", {}, h("h2", {}, index ? `Since ${found[index - 1].period}` : "Shifts"), moved.length ? h("div.shifts", {}, ["colour", "shape", "pairing"].map((kind) => shifts(kind, moved))) : h("p.muted", {}, calm)),
+      h(
+        "section",
+        {},
+        h("h2", {}, index ? `Since ${found[index - 1].period}` : "Shifts"),
+        moved.length
+          ? h(
+              "div.shifts",
+              {},
+              ["colour", "shape", "pairing"].map((kind) => shifts(kind, moved)),
+            )
+          : h("p.muted", {}, calm),
+      ),
       h("section", {}, h("h2", {}, "Top looks"), boards(trend.top_looks, items)),
     );
   }
 
-  fill(place, h("div.chips.sideways", {}, chips), job.notes.map((note) => h("p.note", {}, note)), shown);
+  fill(
+    place,
+    h("div.chips.sideways", {}, chips),
+    job.notes.map((note) => h("p.note", {}, note)),
+    shown,
+  );
   await show(found.at(-1));
 }
 
@@ -47,8 +98,22 @@ function shifts(kind, moved) {
   const own = moved.filter((shift) => shift.kind === kind).sort((a, b) => b.after - b.before - (a.after - a.before));
   const most = Math.max(...own.flatMap(({ before, after }) => [before, after]));
   const row = ({ name, before, after }) => {
-    const style = { "margin-left": percent(Math.min(before, after) / most, 1), width: percent(Math.abs(after - before) / most, 1) };
-    return h(after > before ? "li.rising" : "li.falling", {}, h("span", { title: name }, capital(name)), h("span.track", {}, h("i", { style })), h("small", {}, `${percent(before)} → ${percent(after)}`));
+    const style = {
+      "margin-left": percent(Math.min(before, after) / most, 1),
+      width: percent(Math.abs(after - before) / most, 1),
+    };
+    return h(
+      after > before ? "li.rising" : "li.falling",
+      {},
+      h("span", { title: name }, capital(name)),
+      h("span.track", {}, h("i", { style })),
+      h("small", {}, `${percent(before)} → ${percent(after)}`),
+    );
   };
-  return h("div.card", {}, h("h3", {}, `${capital(kind)}s`), own.length ? h("ul", {}, own.map(row)) : h("p.muted", {}, "No clear shift."));
+  return h(
+    "div.card",
+    {},
+    h("h3", {}, `${capital(kind)}s`),
+    own.length ? h("ul", {}, own.map(row)) : h("p.muted", {}, "No clear shift."),
+  );
 }

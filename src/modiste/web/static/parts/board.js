@@ -23,13 +23,27 @@ const VERDICTS = {
 export const judge = (items, verdict) => post(at`/verdicts`, { items, verdict });
 
 export const pictureChoice = () =>
-  select({ "aria-label": "Pictures", value: localStorage.boards ?? "", onchange: ({ target }) => ((localStorage.boards = target.value), redraw()) }, [["", "Laid flat"], ["whole", "Whole photos"]]);
+  select(
+    {
+      "aria-label": "Pictures",
+      value: localStorage.boards ?? "",
+      onchange: ({ target }) => ((localStorage.boards = target.value), redraw()),
+    },
+    [
+      ["", "Laid flat"],
+      ["whole", "Whole photos"],
+    ],
+  );
 
 /** Boards whose bars share one scale. `options` are those of `board`. */
 export function boards(looks, items, options = {}) {
   const values = looks.flatMap((look) => Object.values(look.parts));
   const range = [Math.min(0, ...values), Math.max(1e-9, ...values)];
-  return h("div.boards", {}, looks.map((look) => board(look, new Map(Object.entries(items)), range, options)));
+  return h(
+    "div.boards",
+    {},
+    looks.map((look) => board(look, new Map(Object.entries(items)), range, options)),
+  );
 }
 
 /**
@@ -50,21 +64,32 @@ function board(look, items, range, { conditions, pinned = [], pin, judged, keys 
 
   function mark() {
     element.dataset.verdict = verdict ?? "";
-    element.querySelectorAll("[data-choice]").forEach((button) => (button.ariaPressed = button.dataset.choice === verdict));
+    element
+      .querySelectorAll("[data-choice]")
+      .forEach((button) => (button.ariaPressed = button.dataset.choice === verdict));
   }
 
   async function swap(id) {
     const found = await post(at`/swap`, { ...conditions, items: look.items, piece: id, count: 18 });
     const choose = singly(async (other) => {
-      const scored = await post(at`/score`, { items: look.items.map((own) => (own === id ? other : own)), method: conditions.method });
+      const scored = await post(at`/score`, {
+        items: look.items.map((own) => (own === id ? other : own)),
+        method: conditions.method,
+      });
       [look, verdict, items] = [scored.looks[0], null, new Map(Object.entries(scored.items))];
       box.close();
       draw();
       element.querySelectorAll(".pieces li")[look.items.indexOf(other)].querySelector(".swap").focus();
     });
-    const offer = ({ item, score }) => tile(found.items[item], () => choose(item), { note: `${signed(score)} (${signed(score - look.score)})` });
+    const offer = ({ item, score }) =>
+      tile(found.items[item], () => choose(item), { note: `${signed(score)} (${signed(score - look.score)})` });
     if (!found.swaps.length) return toast("Nothing else can take its place.");
-    const box = dialog("large", `In place of ${items.get(id).label}`, h("p.muted", {}, "The look’s score with each, and the change."), h("div.tiles", {}, found.swaps.map(offer)));
+    const box = dialog(
+      "large",
+      `In place of ${items.get(id).label}`,
+      h("p.muted", {}, "The look’s score with each, and the change."),
+      h("div.tiles", {}, found.swaps.map(offer)),
+    );
   }
 
   function piece(item) {
@@ -72,25 +97,62 @@ function board(look, items, range, { conditions, pinned = [], pin, judged, keys 
     return h(
       "li",
       {},
-      h("button.name", { onclick: () => openItem(item.id), title: item.id }, photo(item, "thumbnail"), h("span", {}, item.label), h("small", {}, price(item.price))),
-      pin && h("button.quiet", { "aria-pressed": isPinned, "aria-label": `Pin ${item.label}`, onclick: () => pin(item.id) }, isPinned ? "Pinned" : "Pin"),
-      conditions && !isPinned && h("button.quiet.swap", { "aria-label": `Swap ${item.label}`, onclick: () => swap(item.id) }, "Swap"),
+      h(
+        "button.name",
+        { onclick: () => openItem(item.id), title: item.id },
+        photo(item, "thumbnail"),
+        h("span", {}, item.label),
+        h("small", {}, price(item.price)),
+      ),
+      pin &&
+        h(
+          "button.quiet",
+          { "aria-pressed": isPinned, "aria-label": `Pin ${item.label}`, onclick: () => pin(item.id) },
+          isPinned ? "Pinned" : "Pin",
+        ),
+      conditions &&
+        !isPinned &&
+        h("button.quiet.swap", { "aria-label": `Swap ${item.label}`, onclick: () => swap(item.id) }, "Swap"),
     );
   }
 
   function draw() {
     const pieces = look.items.map((id) => items.get(id)).filter(Boolean);
-    const address = at`/board` + query({ item: pieces.map((item) => item.id), whole: localStorage.boards ? true : "", v: pieces.map((item) => item.photos[0].slice(-16) + item.category[0]).join("") });
-    const cost = pieces.every((item) => item.price !== null) && price(pieces.reduce((sum, item) => sum + item.price, 0));
-    const button = ([choice, [text, title, letter]]) => h("button", { title, "data-choice": choice, onclick: () => decide(choice) }, text, keys && key(letter.toUpperCase()));
+    const address =
+      at`/board` +
+      query({
+        item: pieces.map((item) => item.id),
+        whole: localStorage.boards ? true : "",
+        v: pieces.map((item) => item.photos[0].slice(-16) + item.category[0]).join(""),
+      });
+    const cost =
+      pieces.every((item) => item.price !== null) && price(pieces.reduce((sum, item) => sum + item.price, 0));
+    const button = ([choice, [text, title, letter]]) =>
+      h(
+        "button",
+        { title, "data-choice": choice, onclick: () => decide(choice) },
+        text,
+        keys && key(letter.toUpperCase()),
+      );
     fill(
       element,
       h("img", { src: address, alt: pieces.map((item) => item.label).join(", "), width: 840, height: 840 }),
-      h("div.total", {}, h("b", {}, signed(look.score)), h("span", {}, (look.partial ? "Partial; " : "") + standing(look))),
+      h(
+        "div.total",
+        {},
+        h("b", {}, signed(look.score)),
+        h("span", {}, (look.partial ? "Partial; " : "") + standing(look)),
+      ),
       conditions && h("div.verdicts", {}, Object.entries(VERDICTS).map(button)),
       bars(look, range),
       h("ul.pieces", {}, pieces.map(piece), cost && h("li.cost", {}, h("span", {}, "Together"), cost)),
-      h("details", {}, h("summary", {}, "Why, pair by pair"), look.explanation && h("p", {}, look.explanation.sentence), pairs(look, items)),
+      h(
+        "details",
+        {},
+        h("summary", {}, "Why, pair by pair"),
+        look.explanation && h("p", {}, look.explanation.sentence),
+        pairs(look, items),
+      ),
     );
     mark();
   }
@@ -103,14 +165,34 @@ function bars({ parts }, range) {
   const [low, high] = [Math.min(range[0], ...Object.values(parts)), Math.max(range[1], ...Object.values(parts))];
   const share = (value) => `${(100 * value) / (high - low)}%`;
   const bar = ([name, title]) => {
-    const style = { "margin-left": share(Math.min(parts[name], 0) - low), width: share(Math.abs(parts[name])), background: `var(--${name})` };
-    return [h("dt", { title }, capital(name)), h("dd", {}, h("span.track", {}, h("i", { style })), signed(parts[name]))];
+    const style = {
+      "margin-left": share(Math.min(parts[name], 0) - low),
+      width: share(Math.abs(parts[name])),
+      background: `var(--${name})`,
+    };
+    return [
+      h("dt", { title }, capital(name)),
+      h("dd", {}, h("span.track", {}, h("i", { style })), signed(parts[name])),
+    ];
   };
   return h("dl.parts", {}, Object.entries(PARTS).map(bar));
 }
 
 function pairs(look, items) {
-  const end = (id) => items.has(id) && Object.assign(photo(items.get(id), "thumbnail"), { alt: items.get(id).label, title: items.get(id).label, loading: "lazy" });
-  const row = (pair) => [h("span.ends", {}, pair.items.map(end)), ...Object.keys(PARTS).map((name) => signed(pair.parts[name])), h("b", {}, signed(pair.score))];
-  return table(["Pair", ...Object.keys(PARTS).map(capital), "Sum"], look.pairs.toSorted((a, b) => b.score - a.score).map(row));
+  const end = (id) =>
+    items.has(id) &&
+    Object.assign(photo(items.get(id), "thumbnail"), {
+      alt: items.get(id).label,
+      title: items.get(id).label,
+      loading: "lazy",
+    });
+  const row = (pair) => [
+    h("span.ends", {}, pair.items.map(end)),
+    ...Object.keys(PARTS).map((name) => signed(pair.parts[name])),
+    h("b", {}, signed(pair.score)),
+  ];
+  return table(
+    ["Pair", ...Object.keys(PARTS).map(capital), "Sum"],
+    look.pairs.toSorted((a, b) => b.score - a.score).map(row),
+  );
 }

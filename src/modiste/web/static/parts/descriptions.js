@@ -26,12 +26,25 @@ export function descriptionsDialog(kind, studies) {
 
   const [title, lead] = WORK[kind];
   const own = studies.map((name) => tick(`Accepted in ${name}`, { name: "study", value: name, checked: true }));
-  const more = field("Tables of descriptions", tables, kind === "tune" ? "With item and description columns." : "With a description column.");
-  const box = dialog("medium", title, form("form.stack", start, h("p", {}, lead), own, more, progress, outcome, h("div.actions", {}, submit("Start"))));
+  const more = field(
+    "Tables of descriptions",
+    tables,
+    kind === "tune" ? "With item and description columns." : "With a description column.",
+  );
+  const box = dialog(
+    "medium",
+    title,
+    form("form.stack", start, h("p", {}, lead), own, more, progress, outcome, h("div.actions", {}, submit("Start"))),
+  );
 }
 
 function tuned({ descriptions, items, before, after, improved }) {
   const row = (name, figures) => [name, ...Object.values(figures).map((value) => (100 * value).toFixed(1))];
-  const verdict = improved.length ? "The library now uses the new model." : "It is not clearly better, so the library keeps the model that it had.";
-  return [h("p.good", {}, `${count(descriptions, "description")} of ${count(items, "item")}. ${verdict}`), table(["Held out", ...Object.keys(before)], [row("Before", before), row("After", after)])];
+  const verdict = improved.length
+    ? "The library now uses the new model."
+    : "It is not clearly better, so the library keeps the model that it had.";
+  return [
+    h("p.good", {}, `${count(descriptions, "description")} of ${count(items, "item")}. ${verdict}`),
+    table(["Held out", ...Object.keys(before)], [row("Before", before), row("After", after)]),
+  ];
 }

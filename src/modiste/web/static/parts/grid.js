@@ -49,7 +49,14 @@ export class Grid {
     const step = (side * 4) / 3 + CAPTION + gap;
     const whole = Math.ceil(this.#total / columns) * step;
     const height = Math.min(whole, TALLEST);
-    return { gap, columns, side, step, height, speed: whole > height ? (whole - innerHeight) / (height - innerHeight) : 1 };
+    return {
+      gap,
+      columns,
+      side,
+      step,
+      height,
+      speed: whole > height ? (whole - innerHeight) / (height - innerHeight) : 1,
+    };
   }
 
   #paint() {
@@ -59,7 +66,8 @@ export class Grid {
     const first = Math.max(0, Math.floor((passed * speed) / step) - 1) * columns;
     const end = Math.min(this.#total, (Math.ceil((passed * speed + innerHeight) / step) + 1) * columns);
     for (const [index, cell] of this.#cells) {
-      if (index < first || index >= end || (cell.matches(".waiting") && this.#entry(index))) (cell.remove(), this.#cells.delete(index));
+      if (index < first || index >= end || (cell.matches(".waiting") && this.#entry(index)))
+        (cell.remove(), this.#cells.delete(index));
     }
     if (this.#current < first || this.#current >= end) this.#current = first;
     for (let index = first; index < end; index++) {
@@ -73,7 +81,11 @@ export class Grid {
       this.#cells.get(this.#current)?.focus({ preventScroll: true });
     }
     clearTimeout(this.#timer);
-    if (end > first) this.#timer = setTimeout(guarded(() => this.#fetch(first, Math.min(this.#total, end + 3 * columns))), SETTLE);
+    if (end > first)
+      this.#timer = setTimeout(
+        guarded(() => this.#fetch(first, Math.min(this.#total, end + 3 * columns))),
+        SETTLE,
+      );
   }
 
   #entry(index) {
@@ -85,7 +97,10 @@ export class Grid {
     const cell = entry ? this.draw(entry) : h("div.tile.waiting", {}, h("span.frame"));
     cell.addEventListener("focus", () => (this.#current = index));
     this.#cells.set(index, cell);
-    this.element.insertBefore(cell, this.#cells.get(Math.min(...[...this.#cells.keys()].filter((other) => other > index))) ?? null);
+    this.element.insertBefore(
+      cell,
+      this.#cells.get(Math.min(...[...this.#cells.keys()].filter((other) => other > index))) ?? null,
+    );
     return cell;
   }
 
@@ -111,7 +126,16 @@ export class Grid {
   #move(event) {
     const { columns, step, speed } = this.#measure();
     const screen = columns * Math.max(1, Math.floor(innerHeight / step));
-    const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, PageUp: -screen, PageDown: screen, Home: -Infinity, End: Infinity };
+    const moves = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -columns,
+      ArrowDown: columns,
+      PageUp: -screen,
+      PageDown: screen,
+      Home: -Infinity,
+      End: Infinity,
+    };
     if (!(event.key in moves) || event.altKey || event.metaKey) return;
     event.preventDefault();
     const target = Math.max(0, Math.min(this.#total - 1, this.#current + moves[event.key]));

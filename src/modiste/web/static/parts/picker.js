@@ -18,11 +18,28 @@ export function pick(categories, chosen) {
     const items = words.value.trim()
       ? (await get(at`/search`, { ...asked, text: words.value }, looking.signal)).results.map((result) => result.item)
       : (await get(at`/items`, asked, looking.signal)).items;
-    fill(found, items.length ? h("div.tiles", {}, items.map((item) => tile(item, () => (box.close(), chosen(item))))) : empty("Nothing in stock matches"));
+    fill(
+      found,
+      items.length
+        ? h(
+            "div.tiles",
+            {},
+            items.map((item) => tile(item, () => (box.close(), chosen(item)))),
+          )
+        : empty("Nothing in stock matches"),
+    );
   }
 
   const words = h("input", { type: "search", autofocus: true, "aria-label": "Search", placeholder: "Words, or an id" });
-  const kind = select({ "aria-label": "Category", onchange: look }, [["", "Any category"], ...categories.map((name) => [name, capital(name)])]);
-  const box = dialog("large", "Pin a piece", h("form.searchbar", { onsubmit: look }, words, h("button.primary", { type: "submit" }, "Search"), kind), found);
+  const kind = select({ "aria-label": "Category", onchange: look }, [
+    ["", "Any category"],
+    ...categories.map((name) => [name, capital(name)]),
+  ]);
+  const box = dialog(
+    "large",
+    "Pin a piece",
+    h("form.searchbar", { onsubmit: look }, words, h("button.primary", { type: "submit" }, "Search"), kind),
+    found,
+  );
   guarded(look)();
 }

@@ -11,13 +11,17 @@ import { CATEGORIES, capital, count, number } from "../lib/words.js";
 export async function dropped(transfer) {
   const walk = async (entry) => {
     if (entry.name.startsWith(".")) return [];
-    if (entry.isFile) return Object.assign(await new Promise((...settle) => entry.file(...settle)), { path: entry.fullPath.slice(1) });
+    if (entry.isFile)
+      return Object.assign(await new Promise((...settle) => entry.file(...settle)), { path: entry.fullPath.slice(1) });
     const [reader, found] = [entry.createReader(), []];
-    for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length; ) found.push(...some);
+    for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length;)
+      found.push(...some);
     return Promise.all(found.map(walk));
   };
   const files = [...transfer.items].filter((item) => item.kind === "file");
-  return (await Promise.all(files.map((item) => (item.webkitGetAsEntry() ? walk(item.webkitGetAsEntry()) : item.getAsFile())))).flat(Infinity);
+  return (
+    await Promise.all(files.map((item) => (item.webkitGetAsEntry() ? walk(item.webkitGetAsEntry()) : item.getAsFile())))
+  ).flat(Infinity);
 }
 
 export function uploadDialog(given = []) {
@@ -25,23 +29,45 @@ export function uploadDialog(given = []) {
   const [chosen, progress, outcome] = [h("p.muted"), h("div"), h("div", { role: "status" })];
   const take = (more) => {
     files = [...files, ...more];
-    const names = files.slice(0, 3).map((file) => file.name).join(", ");
-    chosen.textContent = files.length ? `${count(files.length, "file")}: ${names}${files.length > 3 ? "…" : ""}` : "A table’s photos can come with it.";
+    const names = files
+      .slice(0, 3)
+      .map((file) => file.name)
+      .join(", ");
+    chosen.textContent = files.length
+      ? `${count(files.length, "file")}: ${names}${files.length > 3 ? "…" : ""}`
+      : "A table’s photos can come with it.";
   };
   const chooser = (text, attributes) => {
     const onchange = ({ target }) => (take(target.files), (target.value = ""));
     return h("label.button", {}, text, h("input.unseen", { type: "file", multiple: true, onchange, ...attributes }));
   };
-  const ondrop = async (event) => (event.preventDefault(), event.stopPropagation(), take(await dropped(event.dataTransfer)));
+  const ondrop = async (event) => (
+    event.preventDefault(),
+    event.stopPropagation(),
+    take(await dropped(event.dataTransfer))
+  );
 
   async function add(values) {
     if (!files.length) throw new Refusal("Choose some files first.");
     fill(outcome);
     const ticks = Object.fromEntries(["replace", "retire", "allow_private"].map((name) => [name, values.has(name)]));
-    const job = await run({ kind: "add", category: values.get("category") || null, prefix: values.get("prefix"), ...ticks }, progress, files).finally(changed);
-    const sizes = ["updated", "unchanged", "renamed", "retired"].filter((name) => job.result[name]).map((name) => `${number(job.result[name])} ${name}`);
-    const removed = job.result.still_removed > 0 && h("p.note", {}, `Left out ${count(job.result.still_removed, "item")} that you removed.`);
-    fill(outcome, h("p.good", {}, `${[`${count(job.result.added, "item")} added`, ...sizes].join(", ")}.`), removed, remarks(job));
+    const job = await run(
+      { kind: "add", category: values.get("category") || null, prefix: values.get("prefix"), ...ticks },
+      progress,
+      files,
+    ).finally(changed);
+    const sizes = ["updated", "unchanged", "renamed", "retired"]
+      .filter((name) => job.result[name])
+      .map((name) => `${number(job.result[name])} ${name}`);
+    const removed =
+      job.result.still_removed > 0 &&
+      h("p.note", {}, `Left out ${count(job.result.still_removed, "item")} that you removed.`);
+    fill(
+      outcome,
+      h("p.good", {}, `${[`${count(job.result.added, "item")} added`, ...sizes].join(", ")}.`),
+      removed,
+      remarks(job),
+    );
     if (!job.result.skipped.length) files = [];
     take([]);
   }
@@ -53,8 +79,20 @@ export function uploadDialog(given = []) {
     form(
       "form.stack",
       add,
-      h("div.dropzone", { ondrop }, h("p", {}, "Drop photos, a folder, a zip, a spreadsheet or a shop’s export here"), h("div.actions", {}, chooser("Choose files"), chooser("Choose a folder", { webkitdirectory: true })), chosen),
-      field("Category", select({ name: "category" }, [["", "From the table, or else the photo"], ...CATEGORIES.map((name) => [name, capital(name)])])),
+      h(
+        "div.dropzone",
+        { ondrop },
+        h("p", {}, "Drop photos, a folder, a zip, a spreadsheet or a shop’s export here"),
+        h("div.actions", {}, chooser("Choose files"), chooser("Choose a folder", { webkitdirectory: true })),
+        chosen,
+      ),
+      field(
+        "Category",
+        select({ name: "category" }, [
+          ["", "From the table, or else the photo"],
+          ...CATEGORIES.map((name) => [name, capital(name)]),
+        ]),
+      ),
       h(
         "details",
         {},
