@@ -75,13 +75,21 @@ def test_a_matrix_reads_the_same_however_it_is_typed(tmp_path, style):
     assert [own.score for own in found.scores] == pytest.approx(SCORES, abs=1e-4)
 
 
+def test_totals_and_notes_around_a_matrix_are_passed_over_but_no_method_is(tmp_path):
+    (path := tmp_path / "m.csv").write_text("B,who,A,notes,Mean\n0.7,A,,fine,0.7\n,B,0.3,,0.3\n0.7,Total,0.3,,\n")
+    assert [own.preferred_to for own in scale(path, observations=10).scores] == [{"A": 0.7}, {"B": 0.3}]
+    path.write_text(",A,B,C\nA,,0.7,0.6\nB,0.3,,0.5\nSee,0.4,0.5,\n")
+    with pytest.raises(InputError, match="line 4: 'See' is not both"):
+        scale(path, observations=10)
+
+
 def test_a_matrix_that_cannot_be_scaled_says_why(tmp_path):
     with pytest.raises(InputError, match="--observations"):
         scale(matrix(tmp_path))
     with pytest.raises(InputError, match="add up to 1"):
         scale(matrix(tmp_path, cell=lambda share: f"{share * 0.9:.4f}"), observations=10)
     with pytest.raises(InputError, match="line 2: 'lots' is not a number"):
-        scale(matrix(tmp_path, cell=lambda _: "lots"), observations=10)
+        scale(matrix(tmp_path, cell=lambda share: "lots" if share == 0.6003 else str(share)), observations=10)
 
 
 def test_votes_count_ties_as_halves_and_list_the_rows_that_are_wrong(tmp_path):

@@ -1,6 +1,7 @@
 """The results of a pairwise study: a table of votes, or a percentage matrix."""
 
 import math
+import re
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,8 @@ NAMES = {
 TIES = (TIE, "tied", "draw", "equal", "same", "both", "=")
 SLACK = 0.011
 """Two halves of a pair, rounded to whole percentages, may miss 100% by this much."""
+
+_SUMMARY = re.compile(r"\b(total|sum|mean|average|score|rank)s?\b|^n$")
 
 
 class Matrix(NamedTuple):
@@ -71,34 +74,39 @@ def _vote(row: Row, spellings: dict[str, str]) -> Preference:
 
 
 def _matrix(path: Path, grid: Grid, start: int) -> Matrix | None:
-    """Under this row, if it names methods that the rows below name too, or that head as many rows of numbers."""
+    """Under this row, if it names methods that one column names too, and there are numbers where they meet."""
     records = ((where, list(map(tidy, cells))) for where, cells in grid.records(start))
     header = next(records)[1]
-    if sum(map(bool, header)) < 2:
-        return None
-    rows = [
-        (where, cells)
-        for where, cells in records
-        if sum(map(bool, cells)) > 1 or folded("".join(cells)) in map(folded, filter(None, header))
-    ]
-    if len(rows) < 2:
-        return None
     headed = {folded(name): index for index, name in enumerate(header) if name}
-    side = min(next(index for index, cell in enumerate(cells) if cell) for _, cells in rows)
-    labels = [folded(cells[side]) for _, cells in rows]
-    if len(set(labels)) != len(labels) or not set(labels) <= headed.keys() or len(headed) > len(labels) + 1:
+    if len(headed) < 2:
         return None
-    shift = min(headed[label] for label in labels) == side  # A header with no corner cell, as R writes it.
-    places = sorted(headed[label] for label in labels)
+    rows = [(where, cells + [""] * (len(header) + 1)) for where, cells in records if any(cells)]
+    side = max(range(len(header)), key=lambda index: sum(folded(cells[index]) in headed for _, cells in rows))
+    named = [(where, cells) for where, cells in rows if folded(cells[side]) in headed]
+    places = sorted(headed[folded(cells[side])] for _, cells in named)
+    shift = side in places  # A header with no corner cell, as R writes it.
+    if not 2 <= len(places) == len(set(places)) or not any(_has_numbers(cells, places, shift) for _, cells in named):
+        return None
+    strays = [(where, cells[side]) for where, cells in rows if _has_numbers(cells, places, shift)]
+    strays += [
+        (str(path), name) for index, name in enumerate(header) if any(_has_numbers(c, [index], shift) for _, c in named)
+    ]
+    for where, name in strays:
+        if name and headed.get(folded(name)) not in places and not _SUMMARY.search(folded(name)):
+            raise InputError(f"{where}: {name!r} is not both across the top of the matrix and down its side.")
     methods, shares = [header[index] for index in places], np.full((len(places), len(places)), np.nan)
-    for (where, cells), label in zip(rows, labels, strict=True):
-        row, cells = places.index(headed[label]), cells[shift:] + [""] * len(header)
+    for where, cells in named:
+        row = places.index(headed[folded(cells[side])])
         for column, index in enumerate(places):
             try:
-                shares[row, column] = math.nan if row == column else read_fraction(cells[index])
+                shares[row, column] = math.nan if row == column else read_fraction(cells[index + shift])
             except InputError as error:
                 raise InputError(f"{where}: {error}.") from None
     return Matrix(methods, _completed(path, methods, shares))
+
+
+def _has_numbers(cells: list[str], places: list[int], shift: bool) -> bool:
+    return any(re.fullmatch(r"[\d.,]*\d[\d.,]*\s*%?", folded(cells[index + shift])) for index in places)
 
 
 def _completed(path: Path, methods: list[str], shares: Floats) -> Floats:
