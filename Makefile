@@ -26,6 +26,7 @@ quality: .venv/rivals
 
 .venv/rivals: .venv/product
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[benchmarks,cluster]"
+	$(BIN)/python -m pip uninstall -q -y openvino-telemetry
 	@echo > $@
 
 .venv/product: pyproject.toml constraints.txt

@@ -63,9 +63,8 @@ def answering(bench: Bench) -> None:
     for library in (_small(bench), bench.taught()):
         tops = [item.id for item in library.items(category="top")]
         rest = [id for id in library.compose(tops[0])[0].items if id != tops[0]]
-        stored = bench.work / "stock-part.npz"
-        with np.load(bench.stock_vectors("mango")) as every:
-            np.savez(stored, **{name: every[name][: library.overview().items] for name in every})
+        stored, catalogue = bench.work / "scanned.npz", library._catalogue  # Whose vectors they are changes no time.
+        np.savez(stored, ids=list(catalogue.ids), vectors=catalogue.features.vectors[catalogue.photos])
         with served(library) as (client, _):
             print(f"{library.overview().items:,} items; each time is followed by stock's over it", flush=True)
             cold = {}
