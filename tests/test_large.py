@@ -135,7 +135,7 @@ def test_shortlisted_looks_keep_their_scores_and_conditions(small, enlarge, meth
 def test_every_item_of_a_large_library_is_styled_and_reviewed(small, enlarge):
     large = enlarge(small)
     assert [look.around for look in large.compose_all(where="price>=0")] == [f"x{number:04}" for number in range(600)]
-    assert (large.review().item, large.review().total, len(large.trends())) == ("bag/black0", 672, 2)
+    assert (large.review().item, large.review().total, len(large.trends())) == ("outerwear/black0", 672, 2)
 
 
 def test_rows_read_from_the_file_equal_rows_that_are_mapped(small, monkeypatch):

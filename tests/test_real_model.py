@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -82,6 +83,8 @@ def test_the_examples_of_the_readme_and_each_guide_run(demo, monkeypatch, page):
     monkeypatch.setenv("MODISTE_LIBRARY", f"library-{page.stem}")
     commands = re.findall(r"^modiste (?!serve)(.+)$", text := page.read_text(encoding="utf-8"), re.MULTILINE)
     assert len(commands) >= 4
+    if "wardrobe/outfits.csv" in text:  # The demo has taken these steps from nothing, and they are slow.
+        shutil.copytree(demo / "library", f"library-{page.stem}")
     for command in commands:
         run = modiste(*shlex.split(command, comments=True))
         assert run.returncode == 0, f"{command}: {run.stderr}"

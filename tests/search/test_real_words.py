@@ -78,7 +78,7 @@ def test_captions_say_colour_and_pattern(library):
 
 def test_a_librarys_own_vocabulary_is_used(library):
     (own := library.path / "vocabulary.toml").write_text(
-        '[pattern.terms]\ndot = { says = "pois", looks = "polka dot" }'
+        '[pattern.terms]\ndot = { says = "pois", looks = "polka dot", unlike = ["spot"] }'
     )
     try:
         assert "It has pois." in library.describe("s32")[0].caption

@@ -187,8 +187,18 @@ def test_the_stylist_pins_wishes_swaps_and_judges(visit, hostile, width):
     assert set(hostile.verdicts()[0].items) == swapped
 
 
+def test_a_page_outlives_a_first_request_that_is_overtaken(visit, learned):
+    page = visit(learned)
+    expect(page.locator(".summary")).to_have_text("72 items")
+    page.route("**/api/compose", lambda _: None, times=1)  # It is never answered.
+    with page.expect_request("**/api/compose"):
+        page.get_by_role("link", name="Stylist").click()
+    press(page, "Compose")
+    expect(page.locator(".board")).to_have_count(6)
+
+
 def test_the_review_goes_by_keyboard_and_is_learned_and_exported(visit, stocked):
-    stocked.edit("bag/black0", title=HOSTILE)
+    stocked.edit("outerwear/black0", title=HOSTILE)
     page = visit(stocked, "#/review")
     expect(page.locator(".subject h2")).to_have_text(HOSTILE)
     page.keyboard.press("h")

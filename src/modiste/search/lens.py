@@ -40,9 +40,14 @@ class Lens:
         wording = self.wording and replace(self.wording, sizes=self.sizes[rows])
         return Lens(self.probes, self.photos.take(rows, outlines=False), wording)
 
-    @cached_property
+    @property
     def untuned(self) -> "Lens":
-        return replace(self, wording=None) if self.wording else self
+        return self._without_wording if self.wording else self
+
+    @cached_property
+    def _without_wording(self) -> "Lens":
+        """Never this lens: one that held itself would keep its photos mapped long after its catalogue had gone."""
+        return replace(self, wording=None)
 
     @cached_property
     def evidence(self) -> Evidence:

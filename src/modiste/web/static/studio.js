@@ -43,7 +43,7 @@ async function draw() {
     if (overview.items || page === "lexicon") await module.default(root, { state, signal, overview, session });
     else fill(root, welcome());
   } catch (error) {
-    if (signal.aborted) return;
+    if (signal.aborted || error.name === "AbortError") return; // A later request overtook the page's first.
     fill(
       main,
       empty("This page cannot be shown", h("p", {}, error.message), h("button", { onclick: redraw }, "Try again")),
