@@ -8,6 +8,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from modiste.errors import InputError, ModisteError
 from modiste.library import Library
@@ -53,7 +54,8 @@ def serve(
         key = f"#token={quote(access.token, safe='')}" if access.token and not own else ""
         ready(f"http://{name}:{listener.getsockname()[1]}/{key}")
         threading.Thread(target=_warm_up, args=[library], daemon=True).start()
-        with suppress(KeyboardInterrupt):
+        # Requests fill the cores. A product shared among threads would wait on whichever of them had no core.
+        with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
             uvicorn.Server(config).run([listener])
 
 
