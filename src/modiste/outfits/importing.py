@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from modiste.errors import InputError, PhotoError
 from modiste.ingest.contents import PhotoReader
+from modiste.ingest.naming import id_meant
 from modiste.records import Outfit, Skipped, Verdict
 from modiste.sources.datasets import polyvore
 from modiste.sources.folders import photos_under, readable, without_extension
@@ -42,11 +43,16 @@ def import_outfits(
         placed, skipped, name = [_placed(outfit, number) for number, outfit in enumerate(source, 1)], [], "Python"
     kept = []
     for outfit, places in placed:
-        known = {id for id in outfit.items if id in catalogue.positions}
-        unknown = [(id, where) for id, where in zip(outfit.items, places, strict=True) if id not in known]
-        skipped += [Skipped(where, f"no item has the id {id!r}") for id, where in unknown]
-        if len(known) >= 2 and len(outfit.items) <= MAX_PIECES:
-            kept.append(outfit)
+        ids = []
+        for id, where in zip(outfit.items, places, strict=True):
+            try:
+                ids.append(id_meant(catalogue, id))
+            except InputError as error:
+                ids.append(id)
+                skipped.append(Skipped(where, str(error)))
+        known = {id for id in ids if id in catalogue.positions}
+        if len(known) >= 2 and len(ids) <= MAX_PIECES:
+            kept.append(outfit if tuple(ids) == outfit.items else replace(outfit, items=tuple(dict.fromkeys(ids))))
         else:
             reason = f"an outfit needs 2 to {MAX_PIECES} known items, and this has {len(known)} of {len(outfit.items)}"
             skipped.append(Skipped(places[0] if places else name, reason))

@@ -56,7 +56,7 @@ def tile(card: Card, note: str = "") -> Image.Image:
         draw.rectangle((left, height, width, height + 6), colour.hex)
         left += colour.share * width
     write(draw, (8, height + 22), card.label, 12, width=width - 16)
-    write(draw, (8, height + 41), card.id, 11, MUTED, width=width - 20 - 7 * len(note))
+    write(draw, (8, height + 41), card.id, 11, MUTED, width=width - 20 - 7 * len(note), keep_end="/" in card.id)
     write(draw, (width - 8, height + 41), note, 11, MUTED, anchor="rm")
     return image
 

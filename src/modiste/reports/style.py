@@ -29,9 +29,10 @@ def write(
     width: float = 2000,
     anchor: str = "lm",
     serif: bool = False,
+    keep_end: bool = False,
 ) -> None:
     """One line of text, cut short to fit `width`."""
     face, line = font(size, serif), " ".join(text[:400].split())
     while len(line) > 1 and face.getlength(line) > width:
-        line = line[:-2] + "…"
+        line = "…" + line[2:] if keep_end else line[:-2] + "…"
     draw.text(place, line, colour, face, anchor)

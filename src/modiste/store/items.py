@@ -176,8 +176,11 @@ def unknown_item(db: Connection, id: str, hints: bool = True) -> UnknownItemErro
         return UnknownItemError(f"No item has the id {id!r}.")
     if stored_items(db, [id]):
         return UnknownItemError(f"The item {id!r} was removed. Bring it back with `modiste remove --undo`.")
-    alike = db.execute("SELECT id FROM items WHERE NOT removed AND id LIKE ? || '%' LIMIT 500", [ascii(id)[1:-1][:3]])
+    typed = id.encode(errors="replace").decode()
+    alike = db.execute("SELECT id FROM items WHERE NOT removed AND id LIKE ? || '%' LIMIT 500", [typed[:3]])
+    in_a_folder = "SELECT id FROM items WHERE substr(id, -length(?1)) = ?1 AND NOT removed"
     close = get_close_matches(id, [row[0] for row in alike], n=1, cutoff=0.75)
+    close = close or db.execute(in_a_folder, [f"/{typed}"]).fetchone()
     hint = f"Did you mean {close[0]!r}?" if close else "`modiste items` lists the ids."
     return UnknownItemError(f"No item has the id {id!r}. {hint}")
 

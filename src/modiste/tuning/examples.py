@@ -4,18 +4,17 @@ import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from modiste.arrays import Integers
 from modiste.errors import InputError
+from modiste.ingest.naming import id_meant
 from modiste.language.cleaning import Token, clean
 from modiste.language.queries import parse
 from modiste.language.vocabulary import Vocabulary
 from modiste.records import Description, Skipped
 from modiste.sources.descriptions import fault_of
-from modiste.sources.photo_files import is_photo_name
 from modiste.store.catalogue import Catalogue
 
 FEWEST_ITEMS = 8
@@ -56,22 +55,15 @@ class Examples:
 def match(
     descriptions: Sequence[Description], catalogue: Catalogue, vocabulary: Vocabulary
 ) -> tuple[Examples, list[Skipped]]:
-    """An item may be named by its id in any letter case, or by its photo's file name."""
-    loose = {id.casefold(): position for id, position in catalogue.positions.items()}
-    if len(loose) < len(catalogue):
-        loose = {}
     found, skipped = [], []
     for number, description in enumerate(descriptions, 1):
-        name = description.item or ""
-        stem = name.rpartition(".")[0] if is_photo_name(Path(name)) else name
-        keys = (catalogue.positions.get(name), catalogue.positions.get(stem), loose.get(stem.casefold()))
-        position = next((key for key in keys if key is not None), None)
-        if (fault := fault_of(description, need_item=True)) or position is None:
-            skipped.append(
-                Skipped(description.where or f"description {number}", fault or f"no item has the id {name!r}")
-            )
-        else:
+        try:
+            if fault := fault_of(description, need_item=True):
+                raise InputError(fault)
+            position = catalogue.positions[id_meant(catalogue, description.item or "")]
             found.append((position, " ".join(description.text.split())))
+        except InputError as error:
+            skipped.append(Skipped(description.where or f"description {number}", str(error)))
     if not found:
         first = "".join(f" {entry.where}: {entry.reason}." for entry in skipped[:1])
         raise InputError(f"None of the descriptions is of an item in this library.{first}")
