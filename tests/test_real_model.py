@@ -65,6 +65,14 @@ def test_categories_are_guessed_from_photos_alone(demo, tmp_path):
     assert np.mean([guessed[design.id] == design.category for design in designs()]) > 0.9
 
 
+def test_a_product_with_nobody_in_it_is_masked_whole(demo):
+    library = Library(demo / "library")
+    for item in library.items([design.id for design in designs()]):
+        photo, mask = (np.asarray(library.picture(item.id, kind)) for kind in ("working", "mask"))
+        unlike_the_backdrop = np.abs(photo - photo[:, :1].astype(int)).max(axis=2) > 80
+        assert (unlike_the_backdrop & (mask == 0)).sum() < 0.1 * (mask > 0).sum(), item.id
+
+
 def test_fewer_tokens_at_eight_bits_stay_close_to_the_whole_photo(demo):
     encoder, model = Encoder(Checkpoint(DEFAULT_MODEL)), checkpoints.load(Checkpoint(DEFAULT_MODEL)).model
     photos = [Image.open(path) for path in sorted((demo / "wardrobe" / "photos").iterdir())[::12]]

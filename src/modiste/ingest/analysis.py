@@ -64,7 +64,7 @@ class Analyser:
     ) -> tuple[Flags, str]:
         """With nobody in it, one mask serves every category."""
         mask = masks.find_mask(pixels, seen.regions, looks_like) if cutout is None else cutout
-        if not self._guesser.shows_a_person(seen.vector):
+        if not self._guesser.shows_a_person(seen.vector, looks_like):
             return mask, FLAT
         garment = garment_on(pixels, mask, region) if region in WITHOUT else None
         return mask if garment is None else garment, region

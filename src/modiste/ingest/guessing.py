@@ -23,6 +23,10 @@ THINGS = (
 )
 PERSON_FROM = -1.6
 """In log-odds of the one list against the other."""
+LEGS = ("a person's legs and feet, wearing shoes", "a model wearing shoes", "ankles")
+SHOES = ("a product photo of a shoe", "a product photo of a boot", "a pair of empty shoes")
+LEGS_FROM = 1.0
+"""An empty shoe has the shape of a foot, and often passes for a person among clothes."""
 
 Guesses = dict[Category, tuple[str, float]]
 """For each category, likeliest first: the likeliest type within it, and the category's probability."""
@@ -36,10 +40,15 @@ class Guesser:
         self._types = list(dict.fromkeys(kind for kind, _ in looks))
         self._type_of_look = np.array([self._types.index(kind) for kind, _ in looks])
         self._is_fabric = np.array([kind.category is Category.FABRIC for kind, _ in looks])
-        people, things = (encoder.read_prompts(prompts).mean(axis=0) for prompts in (PEOPLE, THINGS))
-        self._towards_people = encoder.spec.logit_scale * (people - things)
+        people, things, legs, shoes = (
+            encoder.spec.logit_scale * encoder.read_prompts(prompts).mean(axis=0)
+            for prompts in (PEOPLE, THINGS, LEGS, SHOES)
+        )
+        self._towards_people, self._towards_legs = people - things, legs - shoes
 
-    def shows_a_person(self, vector: Floats) -> bool:
+    def shows_a_person(self, vector: Floats, looks_like: Category) -> bool:
+        if looks_like is Category.SHOES:
+            return bool(vector @ self._towards_legs > LEGS_FROM)
         return bool(vector @ self._towards_people > PERSON_FROM)
 
     def guess(self, vector: Floats, evenness: float) -> Guesses:
