@@ -47,8 +47,8 @@ class Guesser:
         self._towards_people, self._towards_legs = people - things, legs - shoes
 
     def shows_a_person(self, vector: Floats, looks_like: Category) -> bool:
-        if looks_like is Category.SHOES:
-            return bool(vector @ self._towards_legs > LEGS_FROM)
+        if looks_like is Category.SHOES and vector @ self._towards_legs < LEGS_FROM:
+            return False
         return bool(vector @ self._towards_people > PERSON_FROM)
 
     def guess(self, vector: Floats, evenness: float) -> Guesses:
