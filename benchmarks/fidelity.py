@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from harness import Bench, main
@@ -16,17 +17,18 @@ from modiste.vision.photos import decode
 
 def categories(bench: Bench) -> None:
     """The category from the photo alone, on up to 1,000 photos of each set. Mango files hats under accessories."""
-    encoder = bench.library("textures")._encoder
+    guesser = Guesser(encoder := bench.library("textures")._encoder)
     for name, table in (("mango", "catalogue.csv"), ("phone", "labels.csv"), ("textures", "catalogue.csv")):
-        rows, guesser, right = bench.rows(f"{name}/{table}")[:1000], Guesser(encoder), []
-        exact = _stock(bench, name, rows)
-        for row in rows:
+        exact = _stock(bench, name, rows := bench.rows(f"{name}/{table}")[:1000])
+
+        def judged(row, name=name, exact=exact):
             seen = encoder.see(photo := decode(bench.data / name / "images" / f"{row['id']}.jpg").image)
             evenness = masks.evenness(np.asarray(photo), seen.regions)
             guesses = (next(iter(guesser.guess(own, evenness))) for own in (seen.vector, exact[row["id"]]))
-            right.append(
-                [row["category"] == ("accessory" if name == "mango" and own == "hat" else own) for own in guesses]
-            )
+            return [row["category"] == ("accessory" if name == "mango" and own == "hat" else own) for own in guesses]
+
+        with ThreadPoolExecutor(encoder.threads) as pool:
+            right = list(pool.map(judged, rows))
         print(name, "ours, float32:", (100 * np.mean(right, axis=0)).round(1), flush=True)
 
 

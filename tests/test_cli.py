@@ -90,9 +90,9 @@ def test_edit_and_remove(stocked):
 @pytest.mark.parametrize(
     "arguments", [["search", "red"], ["compose"], ["compose", "--method", "paper"], ["score", "top/red0", "bag/red1"]]
 )
-def test_answering_never_imports_torch(learned_original, arguments):
+def test_answering_never_imports_the_slow_libraries(learned_original, arguments):
     run = modiste(*arguments, "--library", learned_original.path, python=["-X", "importtime"])
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert run.returncode == 0
     assert "numpy" in imported
-    assert not imported & {"torch", "transformers"}
+    assert not imported & {"torch", "transformers", "cv2"}
