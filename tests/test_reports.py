@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from drawn import DYES
@@ -5,6 +7,7 @@ from PIL import Image
 
 from modiste.errors import InputError
 from modiste.reports.flat_lay import flat_lay
+from modiste.reports.pictures import tile
 
 HOSTILE = '<script>alert("x")</script> {{ 7 * 7 }}'
 
@@ -36,3 +39,12 @@ def test_any_number_of_pieces_fit_on_the_table(stocked, count):
 def test_an_unknown_kind_of_file_is_refused(learned, tmp_path):
     with pytest.raises(InputError, match=r"\.png, \.jpg or \.html"):
         learned.draw(learned.compose(), tmp_path / "looks.pdf")
+
+
+def test_a_tile_cuts_a_long_id_at_its_folders_and_not_its_name(stocked):
+    card = stocked.card("top/red0")
+    names = (("Archive", "ticking"), ("Samples", "ticking"), ("Archive", "tartans"))
+    first, other_folder, other_name = (
+        tile(replace(card, id=f"{folder}/autumn and winter mill scans/{name}")).tobytes() for folder, name in names
+    )
+    assert (first == other_folder, first == other_name) == (True, False)
